@@ -1,0 +1,45 @@
+import { BadRecord } from '@coursepulse/core';
+import { checkChoices, openTable, readLabel, readText, type Row } from '@coursepulse/importers';
+import { cleanText, detectLanguage } from '@coursepulse/text';
+import type { TableOptions } from './options.js';
+
+/** A row's text as the pipeline would see it, and its other wanted columns. A bad row has no text. */
+export interface TextRow {
+  line: number;
+  text: string;
+  language: string;
+  columns: Record<string, string>;
+  error?: string;
+}
+
+function textRow(row: Row): TextRow {
+  try {
+    if ('fault' in row) throw new BadRecord(row.fault);
+    const { text: raw, ...others } = row.values;
+    if (raw === undefined) throw new BadRecord('text is missing');
+    const text = cleanText(readText(raw, 'text') ?? '');
+    const columns = Object.entries(others).map(
+      ([name, value]) => [name, readLabel(value, name) ?? ''] as const,
+    );
+    return { line: row.line, text, language: detectLanguage(text), columns: Object.fromEntries(columns) };
+  } catch (error) {
+    if (!(error instanceof BadRecord)) throw error;
+    return { line: row.line, text: '', language: detectLanguage(''), columns: {}, error: error.message };
+  }
+}
+
+/** Reads a file's `text` column, and the `required` and `optional` ones, a block of rows at a time. */
+export async function* readTextRows(
+  path: string,
+  { required = [], optional = [] }: { required?: string[]; optional?: string[] },
+  options: TableOptions,
+): AsyncGenerator<TextRow[]> {
+  const fields = ['text', ...required, ...optional];
+  const { names, blocks } = await openTable(
+    path,
+    { fields, required: ['text', ...required].map((field) => [field]) },
+    options,
+  );
+  checkChoices(options, fields, [names]);
+  for await (const rows of blocks) yield rows.map(textRow);
+}

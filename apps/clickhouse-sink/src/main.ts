@@ -1,0 +1,3 @@
+import { clickhouseSink, serveWorker } from '@coursepulse/pipeline';
+
+await serveWorker(async ({ warehouse }) => clickhouseSink(await warehouse()));

@@ -1,0 +1,3 @@
+import { sentimentScorer, serveWorker } from '@coursepulse/pipeline';
+
+await serveWorker(sentimentScorer);

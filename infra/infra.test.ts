@@ -1,0 +1,34 @@
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { parse } from 'yaml';
+import { bundledPath } from '@coursepulse/core';
+import { scratch } from '../test/support/scratch.js';
+
+const { folder, path } = scratch();
+
+test('docker-compose.yml runs every worker app, and publishes ports on loopback only', () => {
+  const { services } = parse(readFileSync(bundledPath('docker-compose.yml'), 'utf8'), { merge: true });
+  for (const app of readdirSync(bundledPath('apps')).filter((name) => name !== 'cli')) {
+    expect(services[app]).toMatchObject({
+      command: ['worker', app],
+      environment: { KAFKA_BROKERS: 'kafka:19092' },
+    });
+  }
+  expect(Object.values(services).flatMap(({ ports = [] }) => ports)).toEqual([
+    '127.0.0.1:9092:9092',
+    '127.0.0.1:8123:8123',
+  ]);
+});
+
+test('without Java, the local broker says what to install', () => {
+  const args = ['--import', 'tsx', 'infra/kafka/main.ts', '--data', path()];
+  const { status, stderr } = spawnSync(process.execPath, args, {
+    cwd: bundledPath(),
+    env: { PATH: folder },
+    encoding: 'utf8',
+  });
+  expect([status, stderr]).toEqual([
+    1,
+    expect.stringContaining('apt-get install openjdk-17-jre-headless maven'),
+  ]);
+});

@@ -1,0 +1,24 @@
+const shared = {
+  testEnvironment: '<rootDir>/test/support/environment.js',
+  setupFiles: ['<rootDir>/test/support/seed.ts'],
+  extensionsToTreatAsEsm: ['.ts'],
+  transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2023', parser: { syntax: 'typescript' } } }] },
+  moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': ['$1.ts', '$1.js'] },
+  modulePathIgnorePatterns: ['<rootDir>/(dist|\\.cache|\\.nx)/'],
+};
+
+export default {
+  // Generous, because no test asserts on time. It only ends a test that hangs.
+  testTimeout: 300_000,
+  maxWorkers: 2,
+  projects: [
+    { ...shared, displayName: 'local', testRegex: '(?<!\\.kafka)\\.test\\.ts$' },
+    {
+      ...shared,
+      displayName: 'kafka',
+      testRegex: '\\.kafka\\.test\\.ts$',
+      globalSetup: '<rootDir>/test/support/start-kafka.js',
+      globalTeardown: '<rootDir>/test/support/stop-kafka.js',
+    },
+  ],
+};

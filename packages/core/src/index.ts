@@ -1,0 +1,6 @@
+export { BadRecord, Unavailable, UserError, reportFailure } from './errors.js';
+export { groupBy } from './group-by.js';
+export { log } from './log.js';
+export { bundledPath } from './paths.js';
+export { readSettings, type Settings } from './settings.js';
+export { shutdownSignal, untilAborted } from './shutdown.js';

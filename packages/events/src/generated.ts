@@ -1,0 +1,421 @@
+// Generated from schemas/ by `npm run schemas`.
+
+/** Where a record comes from. An absent value is the empty string. */
+export interface Context {
+  /** Organisation. */
+  org_id: string;
+  /** System or export that holds the record. */
+  source: string;
+  /** Course. */
+  course_id: string;
+  /** Group of learners. */
+  cohort: string;
+  /** Values that the user asked to pass through. */
+  attributes: Record<string, string>;
+}
+
+/** Identity of a record. For each id, keep the copy with the highest version. */
+export interface Envelope {
+  /** Stable digest of the kind, organisation, source, course and source id. */
+  id: string;
+  /** Which copy this is. */
+  version: Version;
+  /** Keyed pseudonym of the learner or author, if the source names one. */
+  subject: null | string;
+  /** True if the source withdrew the record. Its content is then empty. */
+  deleted: boolean;
+}
+
+/** One sentence of a review. */
+export interface Sentence {
+  /** Offset of its first character in the review's text, in Unicode code points from 0. */
+  start: number;
+  /** Offset just past its last character. */
+  end: number;
+  /** The sentence. */
+  text: string;
+  /** ISO 639-1 code, or und when there are no words or the language is unknown. */
+  language: string;
+  /** Main topic. Null with no words, or in a language that the model lacks. */
+  topic: null | string;
+  /** The model's probability for that topic. */
+  topic_confidence: null | number;
+  /** positive, neutral, negative, or unscored (no words, or a language that the model lacks). */
+  sentiment: string;
+  /** The model's probability for that sentiment. */
+  sentiment_confidence: null | number;
+}
+
+/** A learner's mastery of one skill after an attempt. */
+export interface SkillMastery {
+  /** The skill; the exercise id for an attempt that names no skill. */
+  skill: string;
+  /** Chance of answering a typical exercise of this skill correctly, 0 to 1. */
+  level: number;
+  /** The learner's attempts at this skill so far. */
+  evidence: number;
+}
+
+/** Orders the copies of one record. Compare the fields in order; the highest wins. */
+export interface Version {
+  /** Rises with each edit or deletion at the source. */
+  revision: number;
+  /** Rises each time a model is activated. */
+  generation: number;
+  /** Rises when an attempt is traced again because the learner's log changed. 0 for text. */
+  trace: number;
+}
+
+/** A validated attempt on attempts.clean. */
+export interface Attempt {
+  /** Identity and version. */
+  envelope: Envelope;
+  /** Origin. */
+  context: Context;
+  /** The source's own id, or a derived one that starts with auto-. */
+  attempt_id: string;
+  /** The source's id for the learner; a pseudonym if that held an e-mail address. */
+  learner_id: string;
+  /** What was answered. */
+  exercise_id: string;
+  /** Skills that the exercise tests. */
+  skills: string[];
+  /** Credit, 0 to 1. */
+  correct: number;
+  /** When. */
+  attempted_at: null | number;
+  /** The source's own order, which settles equal or missing times. */
+  sequence: null | number;
+}
+
+/** A rejected record on dead-letters. */
+export interface DeadLetter {
+  /** Digest of the worker, position and bytes, so that a repeat has the same id. */
+  id: string;
+  /** Who rejected it. */
+  worker: string;
+  /** The topic that it came from or was meant for. */
+  topic: string;
+  /** file:line, or topic:partition:offset. */
+  position: string;
+  /** The cause. Never quotes the record. */
+  reason: string;
+  /** Its first 4,096 bytes, with e-mail addresses and phone numbers masked. */
+  payload: Buffer;
+  /** Size of the whole record in bytes. */
+  payload_size: number;
+  /** SHA-256 of the whole record, in hex. */
+  payload_digest: string;
+  /** When it was rejected. */
+  rejected_at: number;
+}
+
+/** A traced attempt on labeled.attempts. */
+export interface LabeledAttempt {
+  /** Identity and version. */
+  envelope: Envelope;
+  /** Origin. */
+  context: Context;
+  /** The source's own id, or a derived one that starts with auto-. */
+  attempt_id: string;
+  /** The source's id for the learner; a pseudonym if that held an e-mail address. */
+  learner_id: string;
+  /** What was answered. */
+  exercise_id: string;
+  /** Skills that the exercise tests. */
+  skills: string[];
+  /** Credit, 0 to 1. */
+  correct: number;
+  /** When. */
+  attempted_at: null | number;
+  /** The source's own order, which settles equal or missing times. */
+  sequence: null | number;
+  /** Place among the learner's attempts in the course, from 1. 0 if deleted. */
+  position: number;
+  /** Chance of a correct answer, estimated before the answer was seen. Null if deleted. */
+  predicted: null | number;
+  /** Mastery of the attempt's skills afterwards. */
+  mastery: SkillMastery[];
+  /** Version of the tracing model. */
+  tracing_model: string;
+}
+
+/** A forum post on labeled.posts. */
+export interface LabeledPost {
+  /** Identity and version. */
+  envelope: Envelope;
+  /** Origin. */
+  context: Context;
+  /** The source's own id, or a derived one that starts with auto-. */
+  post_id: string;
+  /** The source's id for the author; a pseudonym if that held an e-mail address. */
+  author_id: string;
+  /** When it was written. */
+  created_at: null | number;
+  /** Cleaned text, with e-mail addresses and phone numbers masked. */
+  text: string;
+  /** ISO 639-1 code, or und when there are no words or the language is unknown. */
+  language: string;
+  /** Subject area. */
+  discipline: string;
+  /** Thread. */
+  thread_id: string;
+  /** Post that it replies to. */
+  parent_id: string;
+  /** Such as learner or staff. */
+  author_role: string;
+  /** positive, neutral, negative, or unscored (no words, or a language that the model lacks). */
+  sentiment: string;
+  /** The model's probability for that sentiment. */
+  sentiment_confidence: null | number;
+  /** Probability of each sentiment. Empty when unscored. */
+  sentiment_probabilities: Record<string, number>;
+  /** Version of the sentiment model. */
+  sentiment_model: string;
+}
+
+/** A review on labeled.reviews. */
+export interface LabeledReview {
+  /** Identity and version. */
+  envelope: Envelope;
+  /** Origin. */
+  context: Context;
+  /** The source's own id, or a derived one that starts with auto-. */
+  review_id: string;
+  /** The source's id for the author; a pseudonym if that held an e-mail address. */
+  author_id: string;
+  /** When it was written. */
+  created_at: null | number;
+  /** Cleaned text, with e-mail addresses and phone numbers masked. */
+  text: string;
+  /** ISO 639-1 code, or und when there are no words or the language is unknown. */
+  language: string;
+  /** Subject area. */
+  discipline: string;
+  /** Stars, 1 to 5. */
+  rating: null | number;
+  /** A review's sentences, in order. */
+  sentences: Sentence[];
+  /** Version of the topic model. */
+  topic_model: string;
+  /** positive, neutral, negative, or unscored (no words, or a language that the model lacks). */
+  sentiment: string;
+  /** The model's probability for that sentiment. */
+  sentiment_confidence: null | number;
+  /** Probability of each sentiment. Empty when unscored. */
+  sentiment_probabilities: Record<string, number>;
+  /** Version of the sentiment model. */
+  sentiment_model: string;
+}
+
+/** A tweet on labeled.tweets. */
+export interface LabeledTweet {
+  /** Identity and version. */
+  envelope: Envelope;
+  /** Origin. */
+  context: Context;
+  /** The source's own id, or a derived one that starts with auto-. */
+  tweet_id: string;
+  /** The source's id for the author; a pseudonym if that held an e-mail address. */
+  author_id: string;
+  /** When it was written. */
+  created_at: null | number;
+  /** Cleaned text, with e-mail addresses and phone numbers masked. */
+  text: string;
+  /** ISO 639-1 code, or und when there are no words or the language is unknown. */
+  language: string;
+  /** positive, neutral, negative, or unscored (no words, or a language that the model lacks). */
+  sentiment: string;
+  /** The model's probability for that sentiment. */
+  sentiment_confidence: null | number;
+  /** Probability of each sentiment. Empty when unscored. */
+  sentiment_probabilities: Record<string, number>;
+  /** Version of the sentiment model. */
+  sentiment_model: string;
+}
+
+/** An answer to an exercise on raw.attempts. Plain JSON with the same field names is accepted too. */
+export interface RawAttempt {
+  /** The source's own id. */
+  attempt_id: null | string;
+  /** Who answered. */
+  learner_id: null | string;
+  /** What was answered. */
+  exercise_id: null | string;
+  /** Skills that the exercise tests. */
+  skills: null | string[];
+  /** Credit, 0 to 1. */
+  correct: null | number;
+  /** When. */
+  attempted_at: null | number;
+  /** The source's own order, which settles equal or missing times. */
+  sequence: null | number;
+  /** Organisation. */
+  org_id: null | string;
+  /** System or export that holds the record. */
+  source: null | string;
+  /** Course. */
+  course_id: null | string;
+  /** Group of learners. */
+  cohort: null | string;
+  /** Values to pass through. */
+  attributes: null | Record<string, string>;
+  /** Time of the last edit. */
+  updated_at: null | number;
+  /** Edit counter, used instead of updated_at. */
+  revision: null | number;
+  /** True to withdraw the record with this id. */
+  deleted: null | boolean;
+  /** Stamped by coursepulse on a record that has no id of its own. */
+  derived_id: null | string;
+}
+
+/** A forum post on raw.posts. Plain JSON with the same field names is accepted too. */
+export interface RawPost {
+  /** The source's own id. */
+  post_id: null | string;
+  /** What the author wrote. May hold HTML. */
+  text: null | string;
+  /** When it was written. */
+  created_at: null | number;
+  /** Who wrote it. */
+  author_id: null | string;
+  /** Subject area. */
+  discipline: null | string;
+  /** Thread. */
+  thread_id: null | string;
+  /** Post that it replies to. */
+  parent_id: null | string;
+  /** Such as learner or staff. */
+  author_role: null | string;
+  /** Organisation. */
+  org_id: null | string;
+  /** System or export that holds the record. */
+  source: null | string;
+  /** Course. */
+  course_id: null | string;
+  /** Group of learners. */
+  cohort: null | string;
+  /** Values to pass through. */
+  attributes: null | Record<string, string>;
+  /** Time of the last edit. */
+  updated_at: null | number;
+  /** Edit counter, used instead of updated_at. */
+  revision: null | number;
+  /** True to withdraw the record with this id. */
+  deleted: null | boolean;
+  /** Stamped by coursepulse on a record that has no id of its own. */
+  derived_id: null | string;
+}
+
+/** A course review on raw.reviews. Plain JSON with the same field names is accepted too. */
+export interface RawReview {
+  /** The source's own id. */
+  review_id: null | string;
+  /** What the author wrote. May hold HTML. */
+  text: null | string;
+  /** When it was written. */
+  created_at: null | number;
+  /** Who wrote it. */
+  author_id: null | string;
+  /** Subject area. */
+  discipline: null | string;
+  /** Stars, 1 to 5. */
+  rating: null | number;
+  /** Organisation. */
+  org_id: null | string;
+  /** System or export that holds the record. */
+  source: null | string;
+  /** Course. */
+  course_id: null | string;
+  /** Group of learners. */
+  cohort: null | string;
+  /** Values to pass through. */
+  attributes: null | Record<string, string>;
+  /** Time of the last edit. */
+  updated_at: null | number;
+  /** Edit counter, used instead of updated_at. */
+  revision: null | number;
+  /** True to withdraw the record with this id. */
+  deleted: null | boolean;
+  /** Stamped by coursepulse on a record that has no id of its own. */
+  derived_id: null | string;
+}
+
+/** A tweet on raw.tweets. Plain JSON with the same field names is accepted too. */
+export interface RawTweet {
+  /** The source's own id. */
+  tweet_id: null | string;
+  /** What the author wrote. May hold HTML. */
+  text: null | string;
+  /** When it was written. */
+  created_at: null | number;
+  /** Who wrote it. */
+  author_id: null | string;
+  /** Organisation. */
+  org_id: null | string;
+  /** System or export that holds the record. */
+  source: null | string;
+  /** Course. */
+  course_id: null | string;
+  /** Group of learners. */
+  cohort: null | string;
+  /** Values to pass through. */
+  attributes: null | Record<string, string>;
+  /** Time of the last edit. */
+  updated_at: null | number;
+  /** Edit counter, used instead of updated_at. */
+  revision: null | number;
+  /** True to withdraw the record with this id. */
+  deleted: null | boolean;
+  /** Stamped by coursepulse on a record that has no id of its own. */
+  derived_id: null | string;
+}
+
+/** A review, tweet or post between workers, on text.clean and text.topics. */
+export interface TextRecord {
+  /** Identity and version. */
+  envelope: Envelope;
+  /** Origin. */
+  context: Context;
+  /** review, tweet or post. */
+  kind: string;
+  /** The source's own id, or a derived one that starts with auto-. */
+  source_id: string;
+  /** The source's id for the author; a pseudonym if that held an e-mail address. */
+  author_id: string;
+  /** When it was written. */
+  created_at: null | number;
+  /** Cleaned text, with e-mail addresses and phone numbers masked. */
+  text: string;
+  /** ISO 639-1 code, or und when there are no words or the language is unknown. */
+  language: string;
+  /** Subject area. */
+  discipline: string;
+  /** Stars, 1 to 5. */
+  rating: null | number;
+  /** Thread. */
+  thread_id: string;
+  /** Post that it replies to. */
+  parent_id: string;
+  /** Such as learner or staff. */
+  author_role: string;
+  /** A review's sentences, in order. */
+  sentences: Sentence[];
+  /** Version of the topic model. */
+  topic_model: string;
+}
+
+export interface Records {
+  Attempt: Attempt;
+  DeadLetter: DeadLetter;
+  LabeledAttempt: LabeledAttempt;
+  LabeledPost: LabeledPost;
+  LabeledReview: LabeledReview;
+  LabeledTweet: LabeledTweet;
+  RawAttempt: RawAttempt;
+  RawPost: RawPost;
+  RawReview: RawReview;
+  RawTweet: RawTweet;
+  TextRecord: TextRecord;
+}

@@ -1,0 +1,16 @@
+export { Codec } from './codec.js';
+export type * from './generated.js';
+export { digest, Pseudonyms } from './identity.js';
+export { parseJson } from './json.js';
+export { SchemaRegistry } from './registry.js';
+export {
+  isRawTopic,
+  type Kind,
+  KINDS,
+  type RawTopic,
+  rawTopicOf,
+  type RecordOf,
+  type TextKind,
+  type Topic,
+  TOPIC_NAMES,
+} from './topics.js';

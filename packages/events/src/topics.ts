@@ -1,0 +1,36 @@
+import type { Records } from './generated.js';
+
+/** Every topic, and the record that it carries. */
+export const TOPICS = {
+  'raw.reviews': 'RawReview',
+  'raw.tweets': 'RawTweet',
+  'raw.posts': 'RawPost',
+  'raw.attempts': 'RawAttempt',
+  'text.clean': 'TextRecord',
+  'text.topics': 'TextRecord',
+  'attempts.clean': 'Attempt',
+  'labeled.reviews': 'LabeledReview',
+  'labeled.tweets': 'LabeledTweet',
+  'labeled.posts': 'LabeledPost',
+  'labeled.attempts': 'LabeledAttempt',
+  'dead-letters': 'DeadLetter',
+} as const satisfies Record<string, keyof Records>;
+
+export type Topic = keyof typeof TOPICS;
+export const TOPIC_NAMES = Object.keys(TOPICS) as Topic[];
+
+export const KINDS = ['review', 'tweet', 'post', 'attempt'] as const;
+export type Kind = (typeof KINDS)[number];
+export type TextKind = Exclude<Kind, 'attempt'>;
+export type RawTopic = `raw.${Kind}s`;
+
+/** Anyone may write to a raw topic, so its records have no type until they are validated. */
+export type RecordOf<T extends Topic> = T extends RawTopic ? unknown : Records[(typeof TOPICS)[T]];
+
+export function rawTopicOf(kind: Kind): RawTopic {
+  return `raw.${kind}s`;
+}
+
+export function isRawTopic(topic: Topic): topic is RawTopic {
+  return topic.startsWith('raw.');
+}

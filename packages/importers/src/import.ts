@@ -1,0 +1,76 @@
+import { BadRecord } from '@coursepulse/core';
+import type { Kind } from '@coursepulse/events';
+import { type DateOrder, provenOrder } from './dates.js';
+import { fileStamper } from './identity.js';
+import { parseRecord, type RawRecord, SHAPES } from './records.js';
+import { type FailedRow, openTable, type ReadOptions, type Row } from './table.js';
+
+export interface ImportOptions extends ReadOptions {
+  dateOrder?: DateOrder;
+}
+
+export type Imported = FailedRow | { line: number; record: RawRecord };
+
+/** A batch also ends at this many characters of input, so that long rows do not raise the memory needed. */
+const BATCH_CHARACTERS = 2_000_000;
+const BATCH_ROWS: Record<Kind, number> = { review: 1_000, tweet: 5_000, post: 5_000, attempt: 10_000 };
+
+async function* batches(blocks: AsyncIterable<Row[]>, size: number): AsyncGenerator<Row[]> {
+  let batch: Row[] = [];
+  let characters = 0;
+  for await (const block of blocks) {
+    for (const row of block) {
+      characters += row.text.length;
+      if (batch.push(row) < size && characters < BATCH_CHARACTERS) continue;
+      yield batch;
+      [batch, characters] = [[], 0];
+    }
+  }
+  if (batch.length > 0) yield batch;
+}
+
+/** One date such as 25/03/2024 settles all the others, unless another date proves the opposite. */
+function orderOf(rows: Row[]): DateOrder | undefined {
+  const orders = new Set<DateOrder | undefined>();
+  for (const row of rows) {
+    if ('values' in row)
+      orders
+        .add(provenOrder(row.values.created_at ?? row.values.attempted_at))
+        .add(provenOrder(row.values.updated_at));
+  }
+  orders.delete(undefined);
+  return orders.size === 1 ? [...orders][0] : undefined;
+}
+
+async function* records(
+  kind: Kind,
+  blocks: AsyncIterable<Row[]>,
+  order?: DateOrder,
+): AsyncGenerator<Imported[]> {
+  const stamp = fileStamper(kind);
+  for await (const rows of batches(blocks, BATCH_ROWS[kind])) {
+    order ??= orderOf(rows);
+    yield rows.map((row) => {
+      if ('fault' in row) return row;
+      try {
+        const record = parseRecord(kind, row.values, order);
+        stamp(record);
+        return { line: row.line, record };
+      } catch (error) {
+        if (error instanceof BadRecord)
+          return { line: row.line, text: row.text.trimEnd(), fault: error.message };
+        throw error;
+      }
+    });
+  }
+}
+
+/** Opens a file of one kind of record. Each row comes out validated and with an id, or with its fault. */
+export async function importRecords(
+  kind: Kind,
+  path: string,
+  options: ImportOptions = {},
+): Promise<{ names?: string[]; batches: AsyncGenerator<Imported[]> }> {
+  const { names, blocks } = await openTable(path, SHAPES[kind], options);
+  return { names, batches: records(kind, blocks, options.dateOrder) };
+}

@@ -1,0 +1,116 @@
+import { BadRecord } from '@coursepulse/core';
+import {
+  type Kind,
+  KINDS,
+  type RawAttempt,
+  type RawPost,
+  type RawReview,
+  type RawTweet,
+} from '@coursepulse/events';
+import type { Shape } from './columns.js';
+import type { DateOrder } from './dates.js';
+import { objectReader } from './objects.js';
+import * as read from './values.js';
+
+/** A raw record with its empty fields left out. */
+type Sparse<Raw> = { [Field in keyof Raw]?: NonNullable<Raw[Field]> };
+type Readers<Raw> = { [Field in keyof Raw]: read.Reader<NonNullable<Raw[Field]>> };
+
+export interface RawRecords {
+  review: Sparse<RawReview>;
+  tweet: Sparse<RawTweet>;
+  post: Sparse<RawPost>;
+  attempt: Sparse<RawAttempt>;
+}
+
+/** A validated record of any kind. */
+export type RawRecord = RawRecords['review'] &
+  RawRecords['tweet'] &
+  RawRecords['post'] &
+  RawRecords['attempt'];
+
+const COMMON = {
+  org_id: read.readLabel,
+  source: read.readLabel,
+  course_id: read.readLabel,
+  cohort: read.readLabel,
+  attributes: read.readAttributes,
+  updated_at: read.readTime,
+  revision: read.readRevision,
+  deleted: read.readFlag,
+  derived_id: read.readLabel,
+};
+const WRITTEN = { text: read.readText, created_at: read.readTime, author_id: read.readId, ...COMMON };
+
+/** Typed by the Avro schemas, so that a new field there does not compile until it has a reader here. */
+const READERS = {
+  review: {
+    review_id: read.readId,
+    discipline: read.readLabel,
+    rating: read.readRating,
+    ...WRITTEN,
+  } satisfies Readers<RawReview>,
+  tweet: { tweet_id: read.readId, ...WRITTEN } satisfies Readers<RawTweet>,
+  post: {
+    post_id: read.readId,
+    discipline: read.readLabel,
+    thread_id: read.readLabel,
+    parent_id: read.readLabel,
+    author_role: read.readLabel,
+    ...WRITTEN,
+  } satisfies Readers<RawPost>,
+  attempt: {
+    attempt_id: read.readId,
+    learner_id: read.readId,
+    exercise_id: read.readId,
+    skills: read.readList,
+    correct: read.readCredit,
+    attempted_at: read.readTime,
+    sequence: read.readSequence,
+    ...COMMON,
+  } satisfies Readers<RawAttempt>,
+};
+
+function byKind<T>(make: (kind: Kind) => T): Record<Kind, T> {
+  return Object.fromEntries(KINDS.map((kind) => [kind, make(kind)])) as Record<Kind, T>;
+}
+
+const FIELDS = byKind((kind) => Object.entries<read.Reader<unknown>>(READERS[kind]));
+
+export const SHAPES = byKind<Shape>((kind) => ({
+  fields: Object.keys(READERS[kind]),
+  required:
+    kind === 'attempt'
+      ? [['learner_id'], ['correct', 'deleted'], ['exercise_id', 'skills']]
+      : [['text', 'deleted']],
+}));
+
+function lackIn(kind: Kind, record: RawRecord): string | undefined {
+  if (kind === 'attempt') {
+    if (!record.learner_id) return 'learner_id is missing';
+    if (!record.exercise_id && !record.skills) return 'exercise_id and skills are both missing';
+  }
+  if (record.deleted) return record[`${kind}_id`] ? undefined : `a deletion needs a ${kind}_id`;
+  if (kind === 'attempt') return record.correct === undefined ? 'correct is missing' : undefined;
+  if (record.text || record.rating) return undefined;
+  return kind === 'review' ? 'text and rating are both missing' : 'text is missing';
+}
+
+/** Validates values that are already under their field names. Other values are dropped. */
+export function parseRecord(kind: Kind, values: Record<string, unknown>, order?: DateOrder): RawRecord {
+  const record: Record<string, unknown> = {};
+  for (const [field, reader] of FIELDS[kind]) {
+    const value = values[field] === undefined ? null : reader(values[field], field, order);
+    if (value !== null) record[field] = value;
+  }
+  const lack = lackIn(kind, record);
+  if (lack) throw new BadRecord(lack);
+  return record;
+}
+
+const MESSAGE_READERS = byKind((kind) => objectReader(SHAPES[kind].fields, {}));
+
+/** Validates a decoded message from a raw topic. */
+export function parseMessage(kind: Kind, message: unknown): RawRecord {
+  return parseRecord(kind, MESSAGE_READERS[kind](message));
+}

@@ -1,0 +1,78 @@
+import type { Settings } from '@coursepulse/core';
+import { Encoder } from '@coursepulse/inference';
+import { MemoryTransport, type Outgoing, runWorker, type Worker } from '@coursepulse/stream';
+import type { Warehouse } from '@coursepulse/warehouse';
+import { Bookkeeper } from './bookkeeper.js';
+import { BUNDLED_GENERATION } from './generations.js';
+import { activeTopicModel, activeTracingModels } from './models.js';
+import type { Tally } from './tally.js';
+import { knowledgeTracer } from './workers/knowledge-tracer.js';
+import { preprocessor } from './workers/preprocessor.js';
+import { sentimentScorer } from './workers/sentiment-scorer.js';
+import { clickhouseSink } from './workers/sink.js';
+import { topicClassifier } from './workers/topic-classifier.js';
+
+async function allWorkers(
+  warehouse: Warehouse,
+  encoder: Encoder,
+  settings: Settings,
+  tally: Tally,
+): Promise<Worker[]> {
+  const topics = await activeTopicModel(encoder, warehouse);
+  const tracing = await activeTracingModels(warehouse);
+  const books = new Bookkeeper(warehouse, tally, (record) => {
+    if (!('kind' in record)) return tracing(record.context).generation;
+    return record.kind === 'review' ? topics.generation : BUNDLED_GENERATION;
+  });
+
+  const first = await preprocessor(warehouse, settings.COURSEPULSE_PSEUDONYM_KEY);
+  const last = clickhouseSink(warehouse);
+  const admitting: typeof first = {
+    ...first,
+    async process(batch) {
+      const { outputs, rejections } = await first.process(batch);
+      return { outputs: await books.admit(outputs), rejections };
+    },
+  };
+  const counting: typeof last = {
+    ...last,
+    async process(batch) {
+      const result = await last.process(batch);
+      books.written(batch);
+      return result;
+    },
+  };
+  return [
+    admitting,
+    topicClassifier(topics),
+    sentimentScorer(),
+    knowledgeTracer(warehouse, tracing),
+    counting,
+  ];
+}
+
+/** Runs every worker in this process until the batches are used up and stored. `tally` follows along. */
+export async function runEmbedded(
+  batches: AsyncIterable<Outgoing[]>,
+  warehouse: Warehouse,
+  settings: Settings,
+  tally: Tally,
+): Promise<void> {
+  const encoder = new Encoder(settings.COURSEPULSE_THREADS);
+  const transport = new MemoryTransport();
+  const stop = new AbortController();
+  const workers = await allWorkers(warehouse, encoder, settings, tally);
+  // A worker's failure surfaces through the transport.
+  const running = Promise.allSettled(workers.map((worker) => runWorker(worker, transport, stop.signal)));
+  try {
+    for await (const batch of batches) {
+      tally.read += batch.length;
+      await transport.publish(batch);
+    }
+    await transport.drained();
+  } finally {
+    stop.abort();
+    await running;
+    await encoder.close();
+  }
+}

@@ -1,0 +1,10 @@
+export { runEmbedded } from './embedded.js';
+export { type FileInput, openFiles } from './files.js';
+export { activeTopicModel, activeTracingModels } from './models.js';
+export { type Resources, serveWorker } from './serve.js';
+export { Tally } from './tally.js';
+export { knowledgeTracer } from './workers/knowledge-tracer.js';
+export { preprocessor } from './workers/preprocessor.js';
+export { sentimentScorer } from './workers/sentiment-scorer.js';
+export { clickhouseSink } from './workers/sink.js';
+export { topicClassifier } from './workers/topic-classifier.js';

@@ -1,0 +1,111 @@
+import { BadRecord } from '@coursepulse/core';
+import type {
+  Attempt,
+  Context,
+  Envelope,
+  Kind,
+  Pseudonyms,
+  Sentence,
+  TextKind,
+  TextRecord,
+} from '@coursepulse/events';
+import { MAX_TEXT_LENGTH, type RawRecord, recordId, sourceId } from '@coursepulse/importers';
+import { UNSCORED } from '@coursepulse/sentiment';
+import { cleanText, detectLanguage, hasEmail, maskContacts, splitSentences } from '@coursepulse/text';
+
+/** Replaces each id that holds an e-mail address with its pseudonym. Other ids stay, so analysts can join back. */
+export function withoutAddresses(kind: Kind, raw: RawRecord, pseudonyms: Pseudonyms): RawRecord {
+  const fields = ['learner_id', 'author_id', `${kind}_id`, 'thread_id', 'parent_id'] as const;
+  const exposed = fields.filter((field) => hasEmail(raw[field] ?? ''));
+  if (exposed.length === 0) return raw;
+  const safe = { ...raw };
+  for (const field of exposed) safe[field] = `anon-${pseudonyms.subject(raw.org_id ?? '', raw[field]!)}`;
+  // An unkeyed digest of the row would let anyone confirm a guess at the address.
+  if (raw.derived_id) safe.derived_id = `auto-${pseudonyms.subject('', raw.derived_id)}`;
+  return safe;
+}
+
+function head(kind: Kind, raw: RawRecord, pseudonyms: Pseudonyms): { envelope: Envelope; context: Context } {
+  const { org_id = '', source = '', course_id = '', cohort = '', deleted = false } = raw;
+  const person = raw.learner_id ?? raw.author_id;
+  const attributes = Object.entries(raw.attributes ?? {}).map(
+    ([name, value]) => [name, maskContacts(value)] as const,
+  );
+  return {
+    envelope: {
+      id: recordId(kind, raw),
+      version: { revision: 0, generation: 0, trace: 0 },
+      subject: person === undefined ? null : pseudonyms.subject(org_id, person),
+      deleted,
+    },
+    context: { org_id, source, course_id, cohort, attributes: Object.fromEntries(attributes) },
+  };
+}
+
+/** A deletion keeps its identity and nothing else. */
+function contentOf(kind: Kind, raw: RawRecord): RawRecord {
+  if (!raw.deleted) return raw;
+  const { org_id, source, course_id, author_id, learner_id, exercise_id } = raw;
+  return {
+    org_id,
+    source,
+    course_id,
+    author_id,
+    learner_id,
+    exercise_id,
+    [`${kind}_id`]: sourceId(kind, raw),
+    deleted: true,
+  };
+}
+
+function sentencesOf(text: string, reviewLanguage: string): Sentence[] {
+  const spans = splitSentences(text);
+  return spans.map((span) => ({
+    ...span,
+    language: spans.length === 1 ? reviewLanguage : detectLanguage(span.text, reviewLanguage),
+    topic: null,
+    topic_confidence: null,
+    sentiment: UNSCORED,
+    sentiment_confidence: null,
+  }));
+}
+
+/** A record ready for the models, but for its revision. */
+export function prepareText(kind: TextKind, record: RawRecord, pseudonyms: Pseudonyms): TextRecord {
+  const raw = contentOf(kind, record);
+  const text = cleanText(raw.text ?? '');
+  if (text.length > 2 * MAX_TEXT_LENGTH) throw new BadRecord('text is too long once it is normalised');
+  const language = detectLanguage(text);
+  return {
+    ...head(kind, raw, pseudonyms),
+    kind,
+    source_id: sourceId(kind, raw)!,
+    author_id: raw.author_id ?? '',
+    created_at: raw.created_at ?? null,
+    text,
+    language,
+    discipline: raw.discipline ?? '',
+    rating: raw.rating ?? null,
+    thread_id: raw.thread_id ?? '',
+    parent_id: raw.parent_id ?? '',
+    author_role: raw.author_role ?? '',
+    sentences: kind === 'review' ? sentencesOf(text, language) : [],
+    topic_model: '',
+  };
+}
+
+export function prepareAttempt(record: RawRecord, pseudonyms: Pseudonyms): Attempt {
+  const raw = contentOf('attempt', record);
+  const { envelope, context } = head('attempt', raw, pseudonyms);
+  return {
+    envelope,
+    context,
+    attempt_id: sourceId('attempt', raw)!,
+    learner_id: raw.learner_id!,
+    exercise_id: raw.exercise_id ?? '',
+    skills: raw.skills ?? [],
+    correct: raw.correct ?? 0,
+    attempted_at: raw.attempted_at ?? null,
+    sequence: raw.sequence ?? null,
+  };
+}

@@ -1,0 +1,93 @@
+import { LRUCache } from 'lru-cache';
+import { groupBy } from '@coursepulse/core';
+import type { Attempt } from '@coursepulse/events';
+import type { Outgoing, Worker } from '@coursepulse/stream';
+import { Learner, type Traced } from '@coursepulse/tracing';
+import { appendToLog, readLogs, type Warehouse } from '@coursepulse/warehouse';
+import type { TracingModels } from '../models.js';
+
+/** The cache is sized in log entries, at some 40 bytes each, with an allowance for each learner's ratings. */
+const CACHED_ENTRIES = 4_000_000;
+const ENTRIES_PER_LEARNER = 30;
+/** Learners rebuilt at once. Their whole logs are in memory together. */
+const REBUILD_GROUP = 500;
+
+function learnerKey({ envelope, context }: Attempt): string {
+  return `${envelope.subject ?? ''}${context.course_id}`;
+}
+
+/**
+ * Predicts each answer and tracks mastery. The truth is the attempt log in ClickHouse, written before any
+ * result is published. Learner state is only a cache of it.
+ */
+export function knowledgeTracer(
+  warehouse: Warehouse,
+  models: TracingModels,
+  cachedEntries: number = CACHED_ENTRIES,
+): Worker<'attempts.clean'> {
+  const cache = new LRUCache<string, Learner>({ maxSize: cachedEntries });
+
+  function keep(key: string, learner: Learner): void {
+    // The cache takes a new size only with a new entry.
+    cache.delete(key);
+    cache.set(key, learner, { size: learner.size + ENTRIES_PER_LEARNER });
+  }
+
+  /** `learners` holds the batch's attempts of each learner, all in one course. */
+  async function rebuild(course: string, learners: Attempt[][]): Promise<Traced[]> {
+    const entries = await readLogs(
+      warehouse,
+      course,
+      learners.map(([first]) => first!.envelope.subject ?? ''),
+    );
+    const logs = groupBy(entries, ({ attempt }) => learnerKey(attempt));
+    return learners.map((attempts) => {
+      const key = learnerKey(attempts[0]!);
+      const { model, generation } = models(attempts[0]!.context);
+      const { learner, ...traced } = Learner.replay(model, generation, logs.get(key) ?? [], attempts);
+      keep(key, learner);
+      return traced;
+    });
+  }
+
+  return {
+    name: 'knowledge-tracer',
+    inputs: ['attempts.clean'],
+    batchSize: 10_000,
+    reset: () => cache.clear(),
+    async process(batch) {
+      const traced: Traced[] = [];
+      const needLog: Attempt[][] = [];
+      for (const [key, attempts] of groupBy(
+        batch.map(({ value }) => value),
+        learnerKey,
+      )) {
+        const learner = cache.get(key);
+        const appended = learner?.append(attempts);
+        if (learner && appended) {
+          traced.push(appended);
+          keep(key, learner);
+        } else needLog.push(attempts);
+      }
+      for (const [course, learners] of groupBy(needLog, ([first]) => first!.context.course_id)) {
+        for (let from = 0; from < learners.length; from += REBUILD_GROUP) {
+          traced.push(...(await rebuild(course, learners.slice(from, from + REBUILD_GROUP))));
+        }
+      }
+
+      await appendToLog(
+        warehouse,
+        traced.flatMap(({ entries }) => entries),
+      );
+      return {
+        outputs: traced.flatMap(({ results }) =>
+          results.map((value): Outgoing => ({
+            topic: 'labeled.attempts',
+            key: value.envelope.subject ?? '',
+            value,
+          })),
+        ),
+      };
+    },
+  };
+}

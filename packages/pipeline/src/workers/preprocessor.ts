@@ -1,0 +1,74 @@
+import { BadRecord } from '@coursepulse/core';
+import { type Envelope, type Kind, KINDS, Pseudonyms, type RawTopic, rawTopicOf } from '@coursepulse/events';
+import { contentDigest, parseMessage, stampMessage } from '@coursepulse/importers';
+import type { Delivery, Outgoing, Rejection, Worker } from '@coursepulse/stream';
+import { assignRevisions, type Content, pseudonymKey, type Warehouse } from '@coursepulse/warehouse';
+import { prepareAttempt, prepareText, withoutAddresses } from '../prepare.js';
+
+const KIND_OF = Object.fromEntries(KINDS.map((kind) => [rawTopicOf(kind), kind])) as Record<RawTopic, Kind>;
+
+interface Prepared {
+  output: Outgoing<'text.clean' | 'attempts.clean'>;
+  /** Absent for an attempt whose id is derived from its content: it has one revision, 0. */
+  content?: Content;
+}
+
+function prepare(
+  { topic, value, position, timestamp }: Delivery<RawTopic>,
+  pseudonyms: Pseudonyms,
+): Prepared {
+  const kind = KIND_OF[topic];
+  const parsed = parseMessage(kind, value);
+  stampMessage(kind, parsed, `${position}@${timestamp ?? ''}`);
+  const raw = withoutAddresses(kind, parsed, pseudonyms);
+  const contentOf = ({ id, deleted }: Envelope): Content => ({
+    id,
+    deleted,
+    digest: contentDigest(raw),
+    stated: raw.revision ?? raw.updated_at,
+  });
+
+  if (kind !== 'attempt') {
+    const text = prepareText(kind, raw, pseudonyms);
+    return {
+      output: { topic: 'text.clean', key: text.envelope.id, value: text },
+      content: contentOf(text.envelope),
+    };
+  }
+  // Keyed afresh by learner: other producers partition in their own ways.
+  const attempt = prepareAttempt(raw, pseudonyms);
+  return {
+    output: { topic: 'attempts.clean', key: attempt.envelope.subject!, value: attempt },
+    content: raw.attempt_id ? contentOf(attempt.envelope) : undefined,
+  };
+}
+
+/** Validates, cleans and masks raw records, and gives each its envelope. */
+export async function preprocessor(warehouse: Warehouse, ownKey?: string): Promise<Worker<RawTopic>> {
+  const pseudonyms = new Pseudonyms(await pseudonymKey(warehouse, ownKey));
+  return {
+    name: 'preprocessor',
+    inputs: KINDS.map(rawTopicOf),
+    batchSize: 5_000,
+    async process(batch) {
+      const prepared: Prepared[] = [];
+      const rejections: Rejection[] = [];
+      for (const delivery of batch) {
+        try {
+          prepared.push(prepare(delivery, pseudonyms));
+        } catch (error) {
+          if (!(error instanceof BadRecord)) throw error;
+          rejections.push({ of: delivery, reason: error.message });
+        }
+      }
+
+      const editable = prepared.filter(({ content }) => content);
+      const revisions = await assignRevisions(
+        warehouse,
+        editable.map(({ content }) => content!),
+      );
+      editable.forEach(({ output }, i) => (output.value.envelope.version.revision = revisions[i]!));
+      return { outputs: prepared.map(({ output }) => output), rejections };
+    },
+  };
+}

@@ -1,0 +1,79 @@
+import type { RecordOf, Topic } from '@coursepulse/events';
+
+/** A record on its way to a topic. Records with one key keep their order. */
+export type Outgoing<T extends Topic = Topic> = {
+  [Name in T]: {
+    topic: Name;
+    key: string;
+    value: RecordOf<Name>;
+    /** `file:line`, if it was read from a file. A dead letter reports this instead of the offset. */
+    origin?: string;
+  };
+}[T];
+
+export interface Received {
+  topic: Topic;
+  /** Where people can find it: `file:line` or `topic:partition:offset`. */
+  position: string;
+  /** When the broker took it. With the position it names a message, even if its topic is made again. */
+  timestamp?: string;
+  /** The message as it was sent, where the transport has bytes. */
+  bytes?: Buffer;
+}
+
+export type Delivery<T extends Topic = Topic> = {
+  [Name in T]: Received & { topic: Name; value: RecordOf<Name> };
+}[T];
+
+export interface Rejection {
+  of: Received & { value?: unknown };
+  /** Must not quote the record: reasons are logged. */
+  reason: string;
+}
+
+export interface Result {
+  outputs: Outgoing[];
+  rejections?: Rejection[];
+}
+
+/**
+ * A function from a batch to outputs and rejections. It knows nothing of the transport.
+ *
+ * A batch may be delivered more than once, so `process` must be safe to repeat. It is never called twice at
+ * the same time, and must not block the event loop for long: heartbeats share it.
+ */
+export interface Worker<T extends Topic = Topic> {
+  name: string;
+  inputs: readonly T[];
+  /** The most records to take from Kafka between commits. */
+  batchSize: number;
+  /** A bad record is a rejection. Throw `Unavailable` to have the batch retried; any other error is fatal. */
+  process(batch: Delivery<T>[]): Result | Promise<Result>;
+  /** Drops cached state. Called between batches, after a failure and whenever partitions may have moved. */
+  reset?(): void;
+}
+
+export interface Batch {
+  deliveries: Delivery[];
+  /** Messages that could not be decoded. */
+  undecodable: Rejection[];
+  /** Another process may have handled these keys since the last batch. */
+  reassigned: boolean;
+}
+
+export interface Subscription {
+  /** Subscribers with one name share the records between them. */
+  name: string;
+  topics: readonly Topic[];
+  batchSize: number;
+  /** The batch counts as done, and its offsets move, only once this resolves. */
+  handle(batch: Batch): Promise<void>;
+}
+
+/** Delivers at least once, in order for each key. Nothing is promised about order between keys or topics. */
+export interface Transport {
+  /** Resolves once the records are handed on for good. Waits while the receiver is behind. */
+  publish(records: readonly Outgoing[]): Promise<void>;
+  /** Resolves after `signal` aborts and the batch in hand is done. Rejects, undone, if `handle` does. */
+  consume(subscription: Subscription, signal: AbortSignal): Promise<void>;
+}

@@ -1,0 +1,4 @@
+export { cleanText } from './clean.js';
+export { detectLanguage, ENGLISH } from './language.js';
+export { hasEmail, maskContacts } from './mask.js';
+export { type SentenceSpan, splitSentences } from './sentences.js';

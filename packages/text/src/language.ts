@@ -1,0 +1,45 @@
+import { eld } from 'eld/extrasmall';
+
+export const ENGLISH = 'en';
+const UNDETERMINED = 'und';
+
+const NOT_PROSE = /https?:\/\/\S+|www\.\S+|[@#][\p{L}\p{N}_]+|\[(?:email|phone)\]/gu;
+const STRETCHED = /([a-z])\1{2,}/g;
+const WORD = /\p{L}[\p{L}\p{M}]*/gu;
+/** Frequent in English and rare elsewhere, so "a", "no" and "in" are left out. */
+const ENGLISH_WORDS = new Set(
+  `the and this that with for you your very not but have has had are were it its what how would could should they
+  from about much more too thanks thank good great nice best bad love like really well course excellent dear hi`.split(
+    /\s+/,
+  ),
+);
+
+/**
+ * An ISO 639-1 code, or `und`. Detectors guess wildly on a few words ("Good intro" comes out as Tagalog), so
+ * another language must beat English clearly. Doubtful text gets `expected`, such as its review's language.
+ */
+export function detectLanguage(text: string, expected: string = ENGLISH): string {
+  const prose = text.replace(NOT_PROSE, ' ').toLowerCase().replace(STRETCHED, '$1$1');
+  const words = prose.match(WORD) ?? [];
+  if (words.length === 0) return /#\p{Script=Latin}/u.test(text) ? expected : UNDETERMINED;
+
+  const letters = words.join('');
+  const otherScript = letters.replace(/[\p{Script=Latin}\p{M}]+/gu, '').length;
+  if (otherScript * 2 > letters.length) {
+    return eld.detect(prose.replace(/\p{Script=Latin}+/gu, ' ')).language || UNDETERMINED;
+  }
+  if (words.filter((word) => ENGLISH_WORDS.has(word)).length * 5 >= words.length) return ENGLISH;
+
+  const result = eld.detect(prose);
+  if (result.language === ENGLISH) return ENGLISH;
+  const scores = result.getScores();
+  const lead = (scores[result.language] ?? 0) - (scores[ENGLISH] ?? 0);
+  return lead >= leadNeeded(words.length, letters) && result.isReliable() ? result.language : expected;
+}
+
+function leadNeeded(wordCount: number, letters: string): number {
+  if (wordCount > 5) return 0.08;
+  if (wordCount > 2 || /[^a-z]/.test(letters)) return 0.15;
+  // One plain word is as likely to be a name or a typo.
+  return wordCount === 2 && letters.length >= 7 ? 0.3 : Infinity;
+}

@@ -1,0 +1,38 @@
+import type { Attempt } from '@coursepulse/events';
+
+const DAY = 86_400_000;
+
+/** Where an attempt stands among a learner's attempts. */
+export interface Place {
+  time: number;
+  sequence: number;
+  /** 0 when the time is exact, so that the order of arrival cannot matter. */
+  arrival: number;
+  id: string;
+}
+
+/**
+ * An attempt with no time comes after the latest one that arrived before it. That one, and one with a date
+ * but no time of day, keep their order of arrival unless the source gives a sequence.
+ */
+export function placeOf(
+  { attempted_at: time, sequence }: Pick<Attempt, 'attempted_at' | 'sequence'>,
+  id: string,
+  arrival: number,
+  latestTime: number,
+): Place {
+  const exact = time !== null && time % DAY !== 0;
+  return { time: time ?? latestTime + 0.5, sequence: sequence ?? 0, arrival: exact ? 0 : arrival, id };
+}
+
+/** Earlier than any time that an input can have. */
+export const NO_TIME_YET = -1;
+
+export function comparePlaces(a: Place, b: Place): number {
+  return (
+    a.time - b.time ||
+    a.sequence - b.sequence ||
+    a.arrival - b.arrival ||
+    (a.id < b.id ? -1 : a.id > b.id ? 1 : 0)
+  );
+}

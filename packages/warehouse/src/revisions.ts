@@ -1,0 +1,57 @@
+import type { Warehouse } from './warehouse.js';
+
+export interface Content {
+  id: string;
+  digest: string;
+  /** The source's own edit counter or edit time, if it gives one. */
+  stated?: number;
+  deleted: boolean;
+}
+
+interface Entry {
+  id: string;
+  digest: string;
+  revision: number;
+}
+
+/** Room for the edits that a source makes without changing its stated revision. */
+const STEP = 1_000;
+
+function nextRevision({ stated, deleted }: Content, known: Entry[]): number {
+  const base = (stated ?? 0) * STEP;
+  // A deletion with no stated revision follows everything; other content follows its own stated revision.
+  const ceiling = stated !== undefined ? base + STEP : deleted ? Infinity : Math.max(STEP, known.length + 1);
+  return (
+    known.reduce(
+      (highest, { revision }) => (revision < ceiling ? Math.max(highest, revision) : highest),
+      base,
+    ) + 1
+  );
+}
+
+/**
+ * Gives each content its revision. Few sources number their edits, so order of first sight stands in: new
+ * content for a known id is an edit, and content seen before keeps its old revision, so a replay undoes nothing.
+ */
+export async function assignRevisions(warehouse: Warehouse, contents: readonly Content[]): Promise<number[]> {
+  const history = new Map(contents.map(({ id }): [string, Entry[]] => [id, []]));
+  const rows = await warehouse.lookUp<string, Entry>(
+    'SELECT id, digest, toFloat64(min(revision)) AS revision FROM revisions WHERE id IN {ids:Array(String)} GROUP BY id, digest',
+    [...history.keys()],
+    (ids) => ({ ids }),
+  );
+  for (const row of rows) history.get(row.id)!.push(row);
+
+  const added: Entry[] = [];
+  const revisions = contents.map((content) => {
+    const known = history.get(content.id)!;
+    const seen = known.find(({ digest }) => digest === content.digest);
+    if (seen) return seen.revision;
+    const entry = { id: content.id, digest: content.digest, revision: nextRevision(content, known) };
+    known.push(entry);
+    added.push(entry);
+    return entry.revision;
+  });
+  await warehouse.insert('revisions', added);
+  return revisions;
+}

@@ -1,0 +1,201 @@
+import { randomUUID } from 'node:crypto';
+import { readdirSync } from 'node:fs';
+import getPort from 'get-port';
+import { bundledPath, readSettings } from '@coursepulse/core';
+import { withAdmin } from '../packages/stream/src/kafka/admin.js';
+import { createClient } from '../packages/stream/src/kafka/client.js';
+import { cli, jsonLines, ok, query, SAMPLE_ARGS, start, viewContents } from './support/cli.js';
+import { scratch, until } from './support/scratch.js';
+
+const { file, path } = scratch();
+const WORKERS = readdirSync(bundledPath('apps')).filter((name) => name !== 'cli');
+const prefix = `test-${randomUUID()}.`;
+const port = await getPort();
+const shared = { COURSEPULSE_PSEUDONYM_KEY: 'the same key for both runs' };
+const env = {
+  ...shared,
+  KAFKA_BROKERS: process.env.KAFKA_BROKERS,
+  KAFKA_TOPIC_PREFIX: prefix,
+  KAFKA_PARTITIONS: '3',
+  KAFKA_SESSION_TIMEOUT_MS: '6000',
+  CLICKHOUSE_URL: `http://127.0.0.1:${port}`,
+};
+const kafka = createClient(readSettings(env));
+const running = new Map();
+const everStarted = [];
+
+function launch(name) {
+  const args =
+    name === 'warehouse' ? ['warehouse', '--data', path('served'), '--port', `${port}`] : ['worker', name];
+  everStarted.push(running.set(name, start(args, { env })).get(name));
+  return until(
+    () => /CLICKHOUSE_URL|Started/.test(running.get(name).stdout + running.get(name).stderr),
+    `${name} to start`,
+  );
+}
+
+const sql = async (text) =>
+  jsonLines(
+    await (await fetch(env.CLICKHOUSE_URL, { method: 'POST', body: `${text} FORMAT JSONEachRow` })).text(),
+  );
+
+const INPUTS = {
+  preprocessor: ['raw.reviews', 'raw.tweets', 'raw.posts', 'raw.attempts'],
+  'topic-classifier': ['text.clean'],
+  'sentiment-scorer': ['text.topics'],
+  'knowledge-tracer': ['attempts.clean'],
+  'clickhouse-sink': [
+    'labeled.reviews',
+    'labeled.tweets',
+    'labeled.posts',
+    'labeled.attempts',
+    'dead-letters',
+  ],
+};
+
+/** Waits until each worker, from first to last, has committed all of its input. */
+const drained = () =>
+  withAdmin(kafka, async (admin) => {
+    for (const [worker, topics] of Object.entries(INPUTS)) {
+      for (const topic of topics.map((name) => prefix + name)) {
+        await until(
+          async () => {
+            const ends = await admin.fetchTopicOffsets(topic);
+            const [{ partitions }] = await admin.fetchOffsets({
+              groupId: `${prefix}coursepulse.${worker}`,
+              topics: [topic],
+            });
+            return ends.every(
+              ({ partition, high }) =>
+                high === '0' || partitions.some((at) => at.partition === partition && at.offset === high),
+            );
+          },
+          `${worker} to finish ${topic}: ${running.get(worker).stderr}`,
+        );
+      }
+    }
+  });
+
+beforeAll(async () => {
+  await launch('warehouse');
+  await ok(['migrate'], { env });
+  await Promise.all(WORKERS.map(launch));
+});
+afterAll(async () => {
+  await Promise.all(everStarted.map(({ stop }) => stop('SIGKILL')));
+  await withAdmin(kafka, async (admin) =>
+    admin.deleteTopics({ topics: (await admin.listTopics()).filter((topic) => topic.startsWith(prefix)) }),
+  );
+});
+
+test('separate workers give the views of an embedded run, though each is killed midway and ClickHouse too', async () => {
+  const undated = Array.from(
+    { length: 12_000 },
+    (_, i) => `l${i % 37}@example.org,e${i % 11},${Number((i * i) % 7 > 2)}\n`,
+  );
+  const inputs = [
+    ...SAMPLE_ARGS,
+    ...['--attempts', file(`learner_id,exercise_id,correct\n${undated.join('')}`)],
+    ...[
+      '--reviews',
+      file(
+        'review_id,text,rating\ne1,Long. Very long. Too long.,2\n,Great course,5\nbad,Fine,9\n,Great course,5\ne1,Short.,2\ne1,Long. Very long. Too long.,2\n',
+      ),
+    ],
+  ];
+  const embedded = path();
+  await ok(['run', '--data', embedded, ...inputs], { env: shared });
+
+  // Each worker is killed as soon as it has had an effect, while input is still coming.
+  const hasWritten = (topic) =>
+    withAdmin(kafka, async (admin) =>
+      (await admin.fetchTopicOffsets(prefix + topic)).some(({ high }) => high !== '0'),
+    );
+  const effects = {
+    preprocessor: () => hasWritten('text.clean'),
+    'topic-classifier': () => hasWritten('text.topics'),
+    'sentiment-scorer': () => hasWritten('labeled.reviews'),
+    'knowledge-tracer': () => hasWritten('labeled.attempts'),
+    'clickhouse-sink': async () => (await sql('SELECT 1 FROM review_rows LIMIT 1')).length > 0,
+  };
+  const restart = async (name) => (await running.get(name).stop('SIGKILL'), launch(name));
+  const [produced] = await Promise.all([
+    ok(['produce', ...inputs], { env }),
+    ...WORKERS.map(async (name) => (await until(effects[name]), restart(name))),
+  ]);
+  await restart('warehouse');
+  expect(produced).toMatch(/^read \d+ = sent \d+ \+ rejected 1 \+ skipped 0/);
+  await drained();
+
+  expect(await viewContents([], { env })).toEqual(await viewContents(['--data', embedded]));
+  const letters = 'SELECT * EXCEPT rejected_at FROM dead_letters';
+  expect(await sql(letters)).toEqual(await query(embedded, letters));
+  expect(await sql("SELECT text FROM review_sentences WHERE review_id = 'e1'")).toEqual([{ text: 'Short.' }]);
+});
+
+test("another producer's JSON is labelled, its garbage is a dead letter, and tail shows the stream", async () => {
+  const producer = kafka.producer();
+  await producer.connect();
+  const values = [
+    '{"tweet_id": 1293847561029384757, "course_id": "live", "text": "Loving it, mail jo@example.org"}',
+    '{"course_id": "live", "text": "secret words',
+    '{"course_id": "live", "text": "secret words", "created_at": "soon"}',
+    ...Array(2).fill('{"course_id": "live", "text": "Two people wrote this"}'),
+    ...Array(2).fill(
+      '{"course_id": "live", "text": "This was sent twice", "created_at": "2026-01-05T09:30:01Z"}',
+    ),
+  ];
+  await producer.send({
+    topic: `${prefix}raw.tweets`,
+    messages: values.map((value) => ({ value, partition: 0 })),
+  });
+  await producer.disconnect();
+  await drained();
+
+  const tweets = await sql("SELECT tweet_id, text FROM tweets WHERE course_id = 'live' ORDER BY text");
+  expect(tweets.map(({ text }) => text)).toEqual([
+    'Loving it, mail [email]',
+    'This was sent twice',
+    'Two people wrote this',
+    'Two people wrote this',
+  ]);
+  expect(tweets[0].tweet_id).toBe('1293847561029384757');
+  expect(
+    await sql("SELECT position, reason FROM dead_letters WHERE worker = 'preprocessor' ORDER BY position"),
+  ).toEqual([
+    {
+      position: expect.stringMatching(/raw\.tweets:0:\d+$/),
+      reason: expect.stringContaining('not valid JSON'),
+    },
+    {
+      position: expect.stringMatching(/raw\.tweets:0:\d+$/),
+      reason: expect.stringContaining('created_at is not a date'),
+    },
+  ]);
+
+  const tailed = jsonLines(await ok(['tail', 'labeled.tweets', '--from-beginning', '--limit', '2'], { env }));
+  expect(tailed).toMatchObject(
+    Array(2).fill({
+      envelope: { deleted: false, version: { revision: 1, generation: 1 } },
+      sentiment: expect.any(String),
+    }),
+  );
+});
+
+test('workers stop cleanly on SIGTERM, and never logged a text', async () => {
+  const results = await Promise.all(WORKERS.map((name) => running.get(name).stop()));
+  expect(results.map(({ code }) => code)).toEqual(WORKERS.map(() => 0));
+  expect(everStarted.map(({ stderr }) => stderr).join()).not.toMatch(/secret|example\.org|quizzes/);
+});
+
+test.each([
+  [{ KAFKA_BROKERS: '' }, 'KAFKA_BROKERS is not set'],
+  [{ CLICKHOUSE_URL: '' }, 'needs CLICKHOUSE_URL'],
+  [{ KAFKA_TOPIC_PREFIX: 'never-migrated.' }, 'Run `coursepulse migrate` first'],
+  [{ COURSEPULSE_PSEUDONYM_KEY: 'a different key altogether' }, 'is not the key'],
+])('a worker started with %j says what is wrong', async (change, message) => {
+  expect(await cli(['worker', 'preprocessor'], { env: { ...env, ...change } })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(message),
+  });
+});

@@ -1,0 +1,66 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { tmpdir } from 'node:os';
+import { bundledPath } from '@coursepulse/core';
+
+/** The developer's own servers and keys must not leak into a test. */
+export const cleanEnv = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^(KAFKA|CLICKHOUSE|COURSEPULSE|SCHEMA_REGISTRY|npm)_/.test(name),
+  ),
+);
+
+export const SAMPLE_ARGS = ['reviews', 'tweets', 'posts', 'attempts'].flatMap((name) => [
+  `--${name}`,
+  bundledPath('samples', `${name}.csv`),
+]);
+
+export const VIEWS = ['reviews', 'review_sentences', 'tweets', 'posts', 'attempts', 'mastery'];
+
+/** Starts the built command. Its output gathers in `stdout` and `stderr`. */
+export function start(args, { env = {}, input = '', cwd = tmpdir() } = {}) {
+  const child = spawn(process.execPath, [bundledPath('apps/cli/bin/coursepulse.js'), ...args], {
+    cwd,
+    env: { ...cleanEnv, ...env },
+  });
+  const handle = {
+    stdout: '',
+    stderr: '',
+    child,
+    done: once(child, 'close').then(([code]) => ({ code, stdout: handle.stdout, stderr: handle.stderr })),
+    stop: (signal = 'SIGTERM') => (child.kill(signal), handle.done),
+  };
+  child.stdout.setEncoding('utf8').on('data', (text) => (handle.stdout += text));
+  child.stderr.setEncoding('utf8').on('data', (text) => (handle.stderr += text));
+  child.stdin.end(input);
+  return handle;
+}
+
+export const cli = (args, options) => start(args, options).done;
+
+/** Runs the command, which must succeed, and returns what it printed. */
+export async function ok(args, options) {
+  const { code, stdout, stderr } = await cli(args, options);
+  if (code !== 0) throw new Error(`coursepulse ${args[0]} exited with ${code}: ${stderr}`);
+  return stdout;
+}
+
+export const jsonLines = (text) =>
+  text
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
+
+export const query = async (data, sql) =>
+  jsonLines(await ok(['sql', sql, '--data', data, '--format', 'JSONEachRow']));
+
+/** Every row of every view, as text. `args` and `options` say where the store is. */
+export async function viewContents(args, options) {
+  const contents = {};
+  for (const view of VIEWS) {
+    contents[view] = (await ok(['sql', `SELECT * FROM ${view}`, '--format', 'JSONEachRow', ...args], options))
+      .split('\n')
+      .sort();
+  }
+  return contents;
+}
