@@ -173,7 +173,7 @@ test('sql names a mistake, and a store that another process holds', async () => 
   const data = path();
   expect(await cli(['sql', 'SELECT nothing FROM reviews', '--data', data])).toMatchObject({
     code: 1,
-    stderr: expect.stringContaining('UNKNOWN_IDENTIFIER'),
+    stderr: expect.stringContaining('Unknown expression identifier'),
   });
   expect(existsSync(data)).toBe(false);
   const server = start(['warehouse', '--data', data, '--port', '0']);

@@ -30,8 +30,9 @@ function quantiseRows(
 }
 
 /**
- * A BERT encoder as int8 ONNX, from `tokens` and `positions` to `hidden`. It takes no padding, and scales
- * activations for each token. The usual dynamic quantisation takes one scale for the whole batch, which
+ * A BERT encoder as int8 ONNX, from `tokens` and `positions` to the token vectors of its `last` and
+ * `middle` layers. It takes no padding, and scales activations for each token.
+ * The usual dynamic quantisation takes one scale for the whole batch, which
  * makes a label depend on its batch-mates.
  */
 export function exportEncoder(weightsFile: Buffer, config: BertConfig): Uint8Array {
@@ -70,9 +71,13 @@ export function exportEncoder(weightsFile: Buffer, config: BertConfig): Uint8Arr
 
   function addAndNorm(a: string, b: string, layer: string): string {
     const [gain, bias] = [read(`${layer}.weight`), read(`${layer}.bias`)];
-    return graph.op('SkipLayerNormalization', [a, b, graph.constant(gain), graph.constant(bias)], {
-      epsilon,
-    });
+    return graph.op(
+      'LayerNormalization',
+      [graph.op('Add', [a, b]), graph.constant(gain), graph.constant(bias)],
+      {
+        epsilon,
+      },
+    );
   }
 
   const words = quantiseRows(tensor('embeddings.word_embeddings.weight', 'F32').data, size, 127);
@@ -98,14 +103,15 @@ export function exportEncoder(weightsFile: Buffer, config: BertConfig): Uint8Arr
     );
     const widened = graph.op('Gelu', [linear(hidden, `${layer}.intermediate.dense`)]);
     hidden = addAndNorm(linear(widened, `${layer}.output.dense`), hidden, `${layer}.output.LayerNorm`);
+    if (index + 1 === config.num_hidden_layers / 2) graph.ops('Identity', [hidden], {}, ['middle']);
   }
 
-  graph.ops('Identity', [hidden], {}, ['hidden']);
+  graph.ops('Identity', [hidden], {}, ['last']);
   return graph.serialise(
     [
       ['tokens', 'INT32', ['batch', 'length']],
       ['positions', 'INT32', ['length']],
     ],
-    [['hidden', 'FLOAT', ['batch', 'length', size]]],
+    ['last', 'middle'].map((name) => [name, 'FLOAT', ['batch', 'length', size]]),
   );
 }

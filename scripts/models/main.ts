@@ -26,6 +26,7 @@ async function save(path: string, bytes: Uint8Array): Promise<void> {
 const [folder = ''] = program
   .description('Rebuilds every file under models/.')
   .argument('<folder>', 'the training data, laid out as in models/README.md')
+  .option('--skip-sentiment', 'rebuild only the encoder and the topic head')
   .parse().args;
 
 const dataset: Dataset = async (path) =>
@@ -51,6 +52,6 @@ await encoder.close();
 await save('topic.safetensors', head.file);
 console.error(`Topic macro-F1 on held-out sentences: ${head.heldOutF1?.toFixed(3)}`);
 
-for (const [kind, recipe] of Object.entries(RECIPES)) {
+for (const [kind, recipe] of program.opts().skipSentiment ? [] : Object.entries(RECIPES)) {
   await save(`sentiment-${kind}.safetensors`, trainScorer(await examplesFor(recipe, dataset), recipe.c));
 }

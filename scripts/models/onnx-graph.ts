@@ -13,7 +13,7 @@ type Attributes = Record<string, number | number[]>;
 type Port = [name: string, type: 'INT32' | 'FLOAT', shape: (string | number)[]];
 
 /** ONNX Runtime's own fused operators. */
-const CONTRIB = new Set(['Gelu', 'MatMulIntegerToFloat', 'MultiHeadAttention', 'SkipLayerNormalization']);
+const CONTRIB = new Set(['Gelu', 'MatMulIntegerToFloat', 'MultiHeadAttention']);
 
 function attribute([name, value]: [string, number | number[]]): MessageInitShape<
   typeof AttributeProtoSchema

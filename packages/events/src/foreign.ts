@@ -1,4 +1,4 @@
-import avro, { type Schema, type Type } from 'avsc';
+import avro, { type Schema } from 'avsc';
 import { readBody } from './avro-body.js';
 
 /** Reads a long as its digits: avsc's own type throws near 2^53, below where tweet ids live. */

@@ -7,6 +7,8 @@ import { EMBEDDING_SIZE } from './numbers.js';
 /** MiniLM was trained on at most 128 tokens, two of which mark the ends. Longer text is read in windows. */
 const WINDOW = 126;
 const TOKENS_PER_BATCH = 512;
+const LAYERS = ['last', 'middle'];
+const WIDTH = EMBEDDING_SIZE / LAYERS.length;
 
 interface Window {
   ids: number[];
@@ -21,6 +23,8 @@ tokenizer.disableTruncation();
 const session = await ort.InferenceSession.create(join(folder, 'model.onnx'), {
   intraOpNumThreads: 1,
   interOpNumThreads: 1,
+  // Higher levels fuse in SkipLayerNormalization, which is slower than the operators that it replaces.
+  graphOptimizationLevel: 'basic',
   logSeverityLevel: 3,
 });
 
@@ -36,7 +40,7 @@ function windowsOf(ids: number[]): number[][] {
 }
 
 async function addBatch(windows: Window[], length: number): Promise<void> {
-  const { hidden } = await session.run({
+  const outputs = await session.run({
     tokens: new ort.Tensor('int32', Int32Array.from(windows.flatMap(({ ids }) => ids)), [
       windows.length,
       length,
@@ -47,12 +51,15 @@ async function addBatch(windows: Window[], length: number): Promise<void> {
       [length],
     ),
   });
-  const vectors = hidden!.data as Float32Array;
-  const size = hidden!.dims[2]!;
-  let at = 0;
-  for (const { sum } of windows) {
-    for (let token = 0; token < length; token++) for (let i = 0; i < size; i++) sum[i]! += vectors[at++]!;
-  }
+  LAYERS.forEach((name, layer) => {
+    const vectors = outputs[name]!.data as Float32Array;
+    let at = 0;
+    for (const { sum } of windows) {
+      for (let token = 0; token < length; token++) {
+        for (let i = layer * WIDTH; i < (layer + 1) * WIDTH; i++) sum[i]! += vectors[at++]!;
+      }
+    }
+  });
 }
 
 /**
@@ -75,7 +82,7 @@ export default async function embed(texts: string[]): Promise<Float32Array[]> {
     for (let i = 0; i < windows.length; i += rows) await addBatch(windows.slice(i, i + rows), length);
   }
   return sums.map((sum) => {
-    const norm = Math.hypot(...sum);
-    return Float32Array.from(sum, (value) => value / norm);
+    const norms = LAYERS.map((_, layer) => Math.hypot(...sum.subarray(layer * WIDTH, (layer + 1) * WIDTH)));
+    return new Float32Array(sum.map((value, i) => value / norms[Math.floor(i / WIDTH)]!));
   });
 }

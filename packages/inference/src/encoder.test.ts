@@ -7,7 +7,8 @@ test('agrees with the fp32 MiniLM, as run by ONNX Runtime in Python', async () =
   const reference = [0.032, 0.015, -0.055, 0.001, -0.051, 0.023, -0.028, 0.058, -0.056, 0.018, 0.022, 0.062];
   const [embedding] = await encoder.embed(['The quizzes were harder than the lectures.']);
   reference.forEach((value, i) => expect(Math.abs(embedding[i] - value)).toBeLessThan(0.02));
-  expect(Math.hypot(...embedding)).toBeCloseTo(1, 5);
+  for (const half of [embedding.subarray(0, 384), embedding.subarray(384)])
+    expect(Math.hypot(...half)).toBeCloseTo(1, 5);
 });
 
 test('a text has the same embedding, bit for bit, alone and in any batch', async () => {

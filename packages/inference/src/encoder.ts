@@ -17,7 +17,7 @@ export class Encoder {
     this.version = modelVersion('minilm', readFileSync(join(this.folder, 'model.onnx')));
   }
 
-  /** A unit vector for each text, in order. It is the same whichever texts share the call. */
+  /** An embedding for each text, in order. It is the same whichever texts share the call. */
   async embed(texts: readonly string[]): Promise<Float32Array[]> {
     const embeddings = new Array<Float32Array>(texts.length);
     await Promise.all(

@@ -1,4 +1,8 @@
-export const EMBEDDING_SIZE = 384;
+/**
+ * Two unit vectors of 384: MiniLM's usual sentence embedding, then the same mean over its middle layer.
+ * The second keeps more of the wording, which tells topics apart.
+ */
+export const EMBEDDING_SIZE = 768;
 
 /** Turns logits into probabilities, in place. */
 export function softmax(logits: Float64Array): Float64Array {

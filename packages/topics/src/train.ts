@@ -22,7 +22,7 @@ interface Embedded {
 
 const MAX_TOPICS = 200;
 const MIN_HELD_OUT = 20;
-const C = 3;
+const C = 2;
 const EVERY_INDEX = Int32Array.from({ length: EMBEDDING_SIZE }, (_, i) => i);
 
 function fit(examples: Embedded[], topics: string[], encoder: string): Head {

@@ -92,10 +92,9 @@ export class Warehouse {
       );
     } catch (error) {
       // The server's message would quote the rows.
-      if (!(error instanceof UserError && error.cause instanceof ClickHouseError)) throw error;
-      throw new UserError(
-        `ClickHouse refused an insert into ${table}: ${error.cause.type ?? error.cause.code}.`,
-      );
+      if (!(error instanceof UserError)) throw error;
+      const { type = 'no reason given' } = error.cause as ClickHouseError;
+      throw new UserError(`ClickHouse refused an insert into ${table}: ${type}.`);
     }
   }
 

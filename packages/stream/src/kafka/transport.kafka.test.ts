@@ -179,9 +179,11 @@ test('after records expire unread, a worker goes on from the oldest that is left
   await transport.publish([raw(0)]);
   await firstNumbers(transport, 1);
   await transport.publish([1, 2, 3, 4].map((n) => raw(n)));
-  await withAdmin(kafka, (admin) =>
-    admin.deleteTopicRecords({ topic: `${prefix}raw.posts`, partitions: [{ partition: 0, offset: '3' }] }),
-  );
+  await withAdmin(kafka, async (admin) => {
+    const topic = `${prefix}raw.posts`;
+    await admin.fetchTopicOffsets(topic);
+    await admin.deleteTopicRecords({ topic, partitions: [{ partition: 0, offset: '3' }] });
+  });
   expect(await firstNumbers(transport, 2)).toEqual([3, 4]);
 });
 
