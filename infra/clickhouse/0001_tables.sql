@@ -127,7 +127,8 @@ CREATE TABLE IF NOT EXISTS attempt_rows
     position UInt32,
     predicted Nullable(Float64),
     mastery Array(Tuple(skill LowCardinality(String), level Float64, evidence UInt32)),
-    tracing_model LowCardinality(String)
+    tracing_model LowCardinality(String),
+    INDEX by_time attempted_at TYPE minmax GRANULARITY 1
 )
 ENGINE = ReplacingMergeTree(version)
 ORDER BY (course_id, subject, id)
@@ -173,7 +174,7 @@ CREATE TABLE IF NOT EXISTS attempt_log
 )
 ENGINE = MergeTree
 ORDER BY (course_id, subject, arrival)
-SETTINGS index_granularity = 1024, fsync_after_insert = 1, fsync_part_directory = 1;
+SETTINGS index_granularity = 256, fsync_after_insert = 1, fsync_part_directory = 1;
 
 -- The revision given to each content of a record, by which the preprocessor tells an edit from a replay.
 CREATE TABLE IF NOT EXISTS revisions

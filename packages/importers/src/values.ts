@@ -9,6 +9,7 @@ export type Reader<T> = (value: unknown, field: string, order?: DateOrder) => T 
 
 /** How exports write "no value" where a number, a date or a flag belongs. */
 const MISSING = /^(?:n\/?a|#n\/a|nan|nat|null|none|\\n|-)$/i;
+const NOT_ASCII = /[\u0080-\uFFFF]/;
 const FLAGS = new Map([
   ...['true', 'yes', 't', 'y', 'correct', 'right'].map((word) => [word, 1] as const),
   ...['false', 'no', 'f', 'n', 'incorrect', 'wrong'].map((word) => [word, 0] as const),
@@ -21,7 +22,7 @@ function readString(value: unknown, field: string, limit: number): string | null
   }
   const text = String(value).trim();
   if (text.length > limit) throw new BadRecord(`${field} is longer than the limit of ${limit} characters`);
-  return text.toWellFormed().normalize() || null;
+  return (NOT_ASCII.test(text) ? text.toWellFormed().normalize() : text) || null;
 }
 
 function readScalar(value: unknown, field: string): string | null {
@@ -100,7 +101,8 @@ function checkCount<T>(items: T[], field: string): T[] | null {
 /** A list, or one string with `|` between its items. */
 export const readList: Reader<string[]> = (value, field) => {
   const items: unknown[] = Array.isArray(value) ? value : (readText(value, field)?.split('|') ?? []);
-  return checkCount([...new Set(items.flatMap((item) => readLabel(item, field) ?? []))], field);
+  const labels = items.map((item) => readLabel(item, field)).filter((label) => label !== null);
+  return checkCount(labels.length > 1 ? [...new Set(labels)] : labels, field);
 };
 
 /** An object, or in a CSV cell its JSON. */

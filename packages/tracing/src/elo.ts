@@ -42,11 +42,16 @@ export class Elo {
 
     move(this.ability, ABILITY, answer.correct - predicted);
     for (const skill of skills) {
-      const rating = this.ratings.get(skill) ?? { value: 0, evidence: 0 };
-      move(rating, SKILL, answer.correct - predicted);
-      this.ratings.set(skill, rating);
+      // The key is a copy: a slice of an input block would keep the whole block in memory.
+      if (!this.ratings.has(skill))
+        this.ratings.set(Buffer.from(skill).toString(), { value: 0, evidence: 0 });
+      move(this.ratings.get(skill)!, SKILL, answer.correct - predicted);
     }
     return predicted;
+  }
+
+  get skillCount(): number {
+    return this.ratings.size;
   }
 
   mastery(skill: string): SkillMastery {

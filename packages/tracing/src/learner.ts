@@ -36,6 +36,7 @@ function revisionKey({ envelope }: Attempt): string {
 export class Learner {
   private readonly elo: Elo;
   private readonly known = new Set<number>();
+  /** The count of log entries is also the `trace` of the results, which therefore only rises. */
   private readonly arrived = { count: 0, latestTime: NO_TIME_YET };
   private last?: Place;
   private position = 0;
@@ -47,9 +48,9 @@ export class Learner {
     this.elo = new Elo(model);
   }
 
-  /** The number of log entries. It is also the `trace` of the results, which therefore only rises. */
-  get size(): number {
-    return this.arrived.count;
+  /** Roughly how much memory this takes. */
+  get bytes(): number {
+    return 1_000 + 32 * this.known.size + 128 * this.elo.skillCount;
   }
 
   /**
@@ -131,14 +132,24 @@ export class Learner {
 
   private step({ attempt, place }: Placed): LabeledAttempt {
     this.last = place;
-    const { deleted, version } = attempt.envelope;
+    const { id, subject, deleted, version } = attempt.envelope;
     const predicted = deleted ? null : round(this.elo.step(attempt));
+    // Field by field: spreading the attempt costs more than tracing it.
     return {
-      ...attempt,
       envelope: {
-        ...attempt.envelope,
-        version: { revision: version.revision, generation: this.generation, trace: this.size },
+        id,
+        subject,
+        deleted,
+        version: { revision: version.revision, generation: this.generation, trace: this.arrived.count },
       },
+      context: attempt.context,
+      attempt_id: attempt.attempt_id,
+      learner_id: attempt.learner_id,
+      exercise_id: attempt.exercise_id,
+      skills: attempt.skills,
+      correct: attempt.correct,
+      attempted_at: attempt.attempted_at,
+      sequence: attempt.sequence,
       position: deleted ? 0 : ++this.position,
       predicted,
       mastery: deleted ? [] : skillsOf(attempt).map((skill) => this.elo.mastery(skill)),

@@ -15,6 +15,33 @@ export interface LogisticModel {
   bias: Float64Array;
 }
 
+/** Adds one example's share to the gradient, and returns its loss. The biases are the last row of `point`. */
+function addExample(
+  { indices, values, label, weight }: Example,
+  point: Float64Array,
+  gradient: Float64Array,
+  scores: Float64Array,
+): number {
+  const classes = scores.length;
+  const biasAt = point.length - classes;
+  for (let k = 0; k < classes; k++) scores[k] = point[biasAt + k]!;
+  for (let j = 0; j < indices.length; j++) {
+    const row = indices[j]! * classes;
+    const value = values[j]!;
+    for (let k = 0; k < classes; k++) scores[k]! += point[row + k]! * value;
+  }
+  const loss = -weight * Math.log(softmax(scores)[label]!);
+
+  scores[label]! -= 1;
+  for (let k = 0; k < classes; k++) gradient[biasAt + k]! += scores[k]! *= weight;
+  for (let j = 0; j < indices.length; j++) {
+    const row = indices[j]! * classes;
+    const value = values[j]!;
+    for (let k = 0; k < classes; k++) gradient[row + k]! += scores[k]! * value;
+  }
+  return loss;
+}
+
 /** Multinomial logistic regression with an L2 penalty. `c` means what scikit-learn's `C` does. */
 export function fitLogistic(
   examples: readonly Example[],
@@ -30,19 +57,7 @@ export function fitLogistic(
       gradient[i] = point[i]! / c;
       loss += (point[i]! * point[i]!) / (2 * c);
     }
-    for (const { indices, values, label, weight } of examples) {
-      for (let k = 0; k < classes; k++) {
-        let score = point[biasAt + k]!;
-        for (let j = 0; j < indices.length; j++) score += point[indices[j]! * classes + k]! * values[j]!;
-        scores[k] = score;
-      }
-      loss -= weight * Math.log(softmax(scores)[label]!);
-      for (let k = 0; k < classes; k++) {
-        const error = weight * (scores[k]! - (k === label ? 1 : 0));
-        gradient[biasAt + k]! += error;
-        for (let j = 0; j < indices.length; j++) gradient[indices[j]! * classes + k]! += error * values[j]!;
-      }
-    }
+    for (const example of examples) loss += addExample(example, point, gradient, scores);
     return loss;
   }, biasAt + classes);
 

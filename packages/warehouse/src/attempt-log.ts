@@ -1,7 +1,7 @@
 import type { Attempt } from '@coursepulse/events';
 import type { LogEntry } from '@coursepulse/tracing';
-import { rowOf } from './rows.js';
-import type { Warehouse } from './warehouse.js';
+import { ATTEMPT, valuesOf } from './columns.js';
+import { listParameter, type Warehouse } from './warehouse.js';
 
 type LogRow = Omit<Attempt, 'envelope' | 'context'> &
   Attempt['context'] & {
@@ -14,11 +14,11 @@ type LogRow = Omit<Attempt, 'envelope' | 'context'> &
   };
 
 export function appendToLog(warehouse: Warehouse, entries: readonly LogEntry[]): Promise<void> {
+  const values = valuesOf(ATTEMPT);
   return warehouse.insert(
     'attempt_log',
-    entries.map(({ attempt, arrival, generation }) =>
-      Object.assign(rowOf(attempt), { arrival, generation, trace: undefined }),
-    ),
+    [...Object.keys(ATTEMPT), 'arrival', 'generation'],
+    entries.map(({ attempt, arrival, generation }) => [...values(attempt), arrival, generation]),
   );
 }
 
@@ -56,10 +56,10 @@ export async function readLogs(
     `SELECT id, subject, deleted, toFloat64(revision) AS revision, generation, arrival,
        org_id, source, course_id, cohort, attributes, attempt_id, learner_id, exercise_id, skills, correct,
        toFloat64(toUnixTimestamp64Milli(attempted_at)) AS attempted_at, toFloat64(sequence) AS sequence
-     FROM attempt_log WHERE course_id = {course:String} AND subject IN {subjects:Array(String)}
+     FROM attempt_log WHERE course_id = {course:String} AND subject IN ${listParameter('subjects')}
      ORDER BY subject, arrival, id LIMIT 1 BY id, revision`,
     subjects,
-    (slice) => ({ course, subjects: slice }),
+    (slice) => ({ course, subjects: slice.join() }),
   );
   return rows.map(entryOf);
 }

@@ -30,7 +30,7 @@ export async function migrate(warehouse: Warehouse): Promise<string[]> {
     );
     const script = readFileSync(`${FOLDER}/${name}`, 'utf8').replace(/^--.*\n/gm, '');
     for (const statement of script.split(/;$/m)) if (statement.trim()) await warehouse.command(statement);
-    await warehouse.insert('schema_migrations', [{ name }]);
+    await warehouse.insert('schema_migrations', ['name'], [[name]]);
   }
   return names;
 }

@@ -32,11 +32,13 @@ export async function activateModels(
   const activation = (last?.activation ?? 0) + 1;
   await warehouse.insert(
     'model_activations',
-    models.map(({ file, ...scope }) => ({
+    ['activation', 'task', 'org_id', 'course_id', 'file_base64'],
+    models.map(({ org_id, course_id, file }) => [
       activation,
       task,
-      ...scope,
-      file_base64: file.toString('base64'),
-    })),
+      org_id,
+      course_id,
+      file.toString('base64'),
+    ]),
   );
 }

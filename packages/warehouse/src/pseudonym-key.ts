@@ -22,7 +22,11 @@ export async function pseudonymKey(warehouse: Warehouse, ownKey?: string): Promi
   );
   if (!row) {
     const key = ownKey ?? randomBytes(32).toString('hex');
-    await warehouse.insert('pseudonym_keys', [{ key: ownKey ? '' : key, fingerprint: fingerprintOf(key) }]);
+    await warehouse.insert(
+      'pseudonym_keys',
+      ['key', 'fingerprint'],
+      [[ownKey ? '' : key, fingerprintOf(key)]],
+    );
     // Another process may have been first.
     return pseudonymKey(warehouse, ownKey);
   }

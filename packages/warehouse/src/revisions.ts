@@ -1,4 +1,4 @@
-import type { Warehouse } from './warehouse.js';
+import { listParameter, type Warehouse } from './warehouse.js';
 
 export interface Content {
   id: string;
@@ -36,9 +36,10 @@ function nextRevision({ stated, deleted }: Content, known: Entry[]): number {
 export async function assignRevisions(warehouse: Warehouse, contents: readonly Content[]): Promise<number[]> {
   const history = new Map(contents.map(({ id }): [string, Entry[]] => [id, []]));
   const rows = await warehouse.lookUp<string, Entry>(
-    'SELECT id, digest, toFloat64(min(revision)) AS revision FROM revisions WHERE id IN {ids:Array(String)} GROUP BY id, digest',
+    `SELECT id, digest, toFloat64(min(revision)) AS revision FROM revisions
+     WHERE id IN ${listParameter('ids')} GROUP BY id, digest`,
     [...history.keys()],
-    (ids) => ({ ids }),
+    (ids) => ({ ids: ids.join() }),
   );
   for (const row of rows) history.get(row.id)!.push(row);
 
@@ -52,6 +53,10 @@ export async function assignRevisions(warehouse: Warehouse, contents: readonly C
     added.push(entry);
     return entry.revision;
   });
-  await warehouse.insert('revisions', added);
+  await warehouse.insert(
+    'revisions',
+    ['id', 'digest', 'revision'],
+    added.map(({ id, digest, revision }) => [id, digest, revision]),
+  );
   return revisions;
 }

@@ -1,61 +1,27 @@
-import type { Context, DeadLetter, Envelope, Kind, RecordOf } from '@coursepulse/events';
-import type { Warehouse } from './warehouse.js';
+import type { Kind, RecordOf } from '@coursepulse/events';
+import * as columns from './columns.js';
+import { listParameter, type Warehouse } from './warehouse.js';
 
-const TABLES = {
-  'labeled.reviews': 'review_rows',
-  'labeled.tweets': 'tweet_rows',
-  'labeled.posts': 'post_rows',
-  'labeled.attempts': 'attempt_rows',
-  'dead-letters': 'dead_letter_rows',
-} as const;
+export type StoredTopic = `labeled.${Kind}s` | 'dead-letters';
 
-export type StoredTopic = keyof typeof TABLES;
+const TABLES: { [T in StoredTopic]: [name: string, columns: columns.Columns<RecordOf<T>>] } = {
+  'labeled.reviews': ['review_rows', columns.LABELED_REVIEW],
+  'labeled.tweets': ['tweet_rows', columns.LABELED_TWEET],
+  'labeled.posts': ['post_rows', columns.LABELED_POST],
+  'labeled.attempts': ['attempt_rows', columns.LABELED_ATTEMPT],
+  'dead-letters': ['dead_letter_rows', columns.DEAD_LETTER],
+};
+
 export const STORED_TOPICS = Object.keys(TABLES) as StoredTopic[];
 
-export interface Enveloped {
-  envelope: Envelope;
-  context: Context;
-  created_at?: number | null;
-  attempted_at?: number | null;
-}
-
-/** A bare number could be read as seconds. */
-function sqlTime(time: number): string {
-  return new Date(time).toISOString().slice(0, -1);
-}
-
-/** The envelope and context become columns. Every other field already has its column's name. */
-export function rowOf(record: Enveloped): Record<string, unknown> {
-  const { envelope, context, created_at: createdAt, attempted_at: attemptedAt } = record;
-  const row = Object.assign(
-    {} as Record<string, unknown>,
-    record as object,
-    context as object,
-    envelope.version as object,
-  );
-  row.envelope = row.context = undefined;
-  row.id = envelope.id;
-  row.subject = envelope.subject ?? '';
-  row.deleted = envelope.deleted;
-  if (createdAt) row.created_at = sqlTime(createdAt);
-  if (attemptedAt) row.attempted_at = sqlTime(attemptedAt);
-  return row;
-}
-
-function deadLetterRow(letter: DeadLetter): object {
-  return { ...letter, payload: letter.payload.toString(), rejected_at: sqlTime(letter.rejected_at) };
-}
-
 /** Safe to repeat: the views show one row for each id. */
-export function storeRecords(
+export function storeRecords<T extends StoredTopic>(
   warehouse: Warehouse,
-  topic: StoredTopic,
-  records: readonly RecordOf<StoredTopic>[],
+  topic: T,
+  records: readonly RecordOf<T>[],
 ): Promise<void> {
-  return warehouse.insert(
-    TABLES[topic],
-    records.map((record) => ('envelope' in record ? rowOf(record) : deadLetterRow(record))),
-  );
+  const [table, layout] = TABLES[topic];
+  return warehouse.insert(table, Object.keys(layout), records.map(columns.valuesOf(layout)));
 }
 
 export interface StoredVersion {
@@ -63,19 +29,35 @@ export interface StoredVersion {
   generation: number;
 }
 
+type Findable = columns.Enveloped & { attempted_at?: number | null };
+
+/**
+ * Narrows the search for attempts to their learners. An id derived from the content (revision 0) also fixes
+ * the time, which lets the search pass over all that is older or newer.
+ */
+function attemptFilter(records: readonly Findable[]): string {
+  const times = records.map(
+    ({ envelope, attempted_at: time }) => (envelope.version.revision === 0 && time) || NaN,
+  );
+  const from = times.reduce((a, b) => Math.min(a, b), Infinity);
+  const to = times.reduce((a, b) => Math.max(a, b), 0);
+  const during = `attempted_at BETWEEN fromUnixTimestamp64Milli(${from}) AND fromUnixTimestamp64Milli(${to}) AND`;
+  return `${Number.isFinite(from) ? during : ''} subject IN ${listParameter('subjects')} AND`;
+}
+
 /** The current version of each of these records that is stored, by id. */
 export async function storedVersions(
   warehouse: Warehouse,
   kind: Kind,
-  records: readonly Enveloped[],
+  records: readonly Findable[],
 ): Promise<Map<string, StoredVersion>> {
-  const rows = await warehouse.lookUp<Enveloped, { id: string; latest: [number, number] }>(
-    `SELECT id, max((toFloat64(revision), generation)) AS latest FROM ${TABLES[`labeled.${kind}s`]}
-     WHERE ${kind === 'attempt' ? 'subject IN {subjects:Array(String)} AND' : ''} id IN {ids:Array(String)} GROUP BY id`,
+  const rows = await warehouse.lookUp<Findable, { id: string; latest: [number, number] }>(
+    `SELECT id, max((toFloat64(revision), generation)) AS latest FROM ${TABLES[`labeled.${kind}s`][0]}
+     WHERE ${kind === 'attempt' ? attemptFilter(records) : ''} id IN ${listParameter('ids')} GROUP BY id`,
     records,
     (slice) => ({
-      ids: slice.map(({ envelope }) => envelope.id),
-      subjects: [...new Set(slice.map(({ envelope }) => envelope.subject ?? ''))],
+      ids: slice.map(({ envelope }) => envelope.id).join(),
+      subjects: [...new Set(slice.map(({ envelope }) => envelope.subject))].join(),
     }),
   );
   return new Map(rows.map(({ id, latest: [revision, generation] }) => [id, { revision, generation }]));

@@ -38,7 +38,7 @@ describe.each(['embedded', 'over HTTP'])('%s', (mode) => {
     await warehouse.command('TRUNCATE TABLE schema_migrations');
     await expect(requireMigrated(warehouse)).rejects.toThrow('Run `coursepulse migrate` first');
     expect(await migrate(warehouse)).toContain('0001_tables.sql');
-    await warehouse.insert('schema_migrations', [{ name: '9999_future.sql' }]);
+    await warehouse.insert('schema_migrations', ['name'], [['9999_future.sql']]);
     await expect(migrate(warehouse)).rejects.toThrow('A newer coursepulse');
   });
 
@@ -153,8 +153,8 @@ describe.each(['embedded', 'over HTTP'])('%s', (mode) => {
     ]);
   });
 
-  test('a misspelt field is refused, and the error does not quote the rows', async () => {
-    await expect(warehouse.insert('revisions', [{ id: 'private words', revison: 1 }])).rejects.toThrow(
+  test("a refused insert's error does not quote the rows", async () => {
+    await expect(warehouse.insert('revisions', ['revision'], [['private words']])).rejects.toThrow(
       /^ClickHouse refused an insert into revisions: \w+\.$/,
     );
   });

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { type ClickHouseClient, ClickHouseError, ClickHouseLogLevel, createClient } from '@clickhouse/client';
-import pLimit, { type LimitFunction } from 'p-limit';
+import pLimit from 'p-limit';
 import { Unavailable, UserError } from '@coursepulse/core';
 import { openStore, storePath } from './embedded.js';
 
@@ -22,46 +22,53 @@ const PASSING = new Set([
   'TOO_MANY_SIMULTANEOUS_QUERIES',
 ]);
 
-/** Keeps a list of digests under the server's limit of 128 kB for one URL parameter. */
-const KEYS_PER_QUERY = 2_500;
+/** Keeps a list of digests under a server's limit of 128 kB for one URL parameter. */
+const KEYS_PER_SERVER_QUERY = 3_500;
+const CONCURRENT_QUERIES = 3;
 
 export function hasStore(folder: string): boolean {
   return existsSync(storePath(folder));
 }
 
-/** The official ClickHouse client, on a server or on chDB. Values always travel as parameters or data. */
+/** SQL for a parameter that holds digests joined by commas. It parses faster than an array does. */
+export function listParameter(name: string): string {
+  return `(SELECT arrayJoin(splitByChar(',', {${name}:String})))`;
+}
+
+/** The official ClickHouse client, on a server or on chDB. Text always travels as parameters or data. */
 export class Warehouse {
+  /** A chDB connection runs one query at a time, so each query in flight has a client to itself. */
+  private readonly idle: ClickHouseClient[];
+  private readonly limit = pLimit(CONCURRENT_QUERIES);
+
   private constructor(
-    private readonly client: ClickHouseClient,
-    private readonly limit: LimitFunction,
+    private readonly connect: () => ClickHouseClient,
     private readonly server?: string,
-  ) {}
+  ) {
+    this.idle = [connect()];
+  }
 
   static async open(location: Location): Promise<Warehouse> {
     const options = { log: { level: ClickHouseLogLevel.OFF }, application: 'coursepulse' };
     if (typeof location === 'object' && 'url' in location) {
-      const client = createClient({
-        ...options,
-        url: location.url,
-        request_timeout: 300_000,
-        // An insert is acknowledged once it is on disk, and a failed query is never a short result.
-        clickhouse_settings: { async_insert: 0, wait_end_of_query: 1 },
-      });
-      return new Warehouse(client, pLimit(8), new URL(location.url).origin);
+      const { url } = location;
+      // An insert is acknowledged once it is on disk, and a failed query is never a short result.
+      const settings = { async_insert: 0, wait_end_of_query: 1 } as const;
+      const connect = (): ClickHouseClient =>
+        createClient({ ...options, url, request_timeout: 300_000, clickhouse_settings: settings });
+      return new Warehouse(connect, new URL(url).origin);
     }
-    const { createChdbConnection: connect } = await import('chdb/connection');
-    const connection =
-      location === 'temporary' ? connect() : openStore(location.folder, (path) => connect({ path }));
-    // A chDB connection has one set of query parameters, so queries take turns.
-    return new Warehouse(
-      createClient({ ...options, connection } as Parameters<typeof createClient>[0]),
-      pLimit(1),
-    );
+    const { createChdbConnection: chdb } = await import('chdb/connection');
+    return new Warehouse(() => {
+      const connection =
+        location === 'temporary' ? chdb() : openStore(location.folder, (path) => chdb({ path }));
+      return createClient({ ...options, connection } as Parameters<typeof createClient>[0]);
+    });
   }
 
   query<Row>(query: string, params: Params = {}): Promise<Row[]> {
-    return this.call(async () =>
-      (await this.client.query({ query, query_params: params, format: 'JSONEachRow' })).json<Row>(),
+    return this.call(async (client) =>
+      (await client.query({ query, query_params: params, format: 'JSONEachRow' })).json<Row>(),
     );
   }
 
@@ -71,24 +78,24 @@ export class Warehouse {
     keys: readonly Key[],
     params: (slice: Key[]) => Params,
   ): Promise<Row[]> {
+    const size = this.server ? KEYS_PER_SERVER_QUERY : keys.length;
     const results: Row[][] = [];
-    for (let from = 0; from < keys.length; from += KEYS_PER_QUERY) {
-      results.push(await this.query<Row>(query, params(keys.slice(from, from + KEYS_PER_QUERY))));
+    for (let from = 0; from < keys.length; from += size) {
+      results.push(await this.query<Row>(query, params(keys.slice(from, from + size))));
     }
     return results.flat();
   }
 
   async command(query: string): Promise<void> {
-    await this.call(() => this.client.command({ query }));
+    await this.call((client) => client.command({ query }));
   }
 
-  async insert(table: string, values: readonly object[]): Promise<void> {
+  /** Each row holds the values of `columns`, in order. */
+  async insert(table: string, columns: string[], values: readonly unknown[][]): Promise<void> {
     if (values.length === 0) return;
     try {
-      // By default a field with no column is dropped without a word.
-      const settings = { input_format_skip_unknown_fields: 0 } as const;
-      await this.call(() =>
-        this.client.insert({ table, values, format: 'JSONEachRow', clickhouse_settings: settings }),
+      await this.call((client) =>
+        client.insert({ table, columns: columns as [string], values, format: 'JSONCompactEachRow' }),
       );
     } catch (error) {
       // The server's message would quote the rows.
@@ -101,18 +108,22 @@ export class Warehouse {
   /** A user's own statement, with its result in a ClickHouse output format. */
   exec(query: string, format: string): Promise<Readable> {
     return this.call(
-      async () =>
-        (await this.client.exec({ query, clickhouse_settings: { default_format: format as 'JSON' } })).stream,
+      async (client) =>
+        (await client.exec({ query, clickhouse_settings: { default_format: format as 'JSON' } })).stream,
     );
   }
 
-  close(): Promise<void> {
-    return this.limit(() => this.client.close());
+  /** Call it when no query is running. */
+  async close(): Promise<void> {
+    for (const client of this.idle.splice(0)) await client.close();
   }
 
-  private async call<T>(work: () => Promise<T>): Promise<T> {
+  private async call<T>(work: (client: ClickHouseClient) => Promise<T>): Promise<T> {
     try {
-      return await this.limit(work);
+      return await this.limit(() => {
+        const client = this.idle.pop() ?? this.connect();
+        return work(client).finally(() => this.idle.push(client));
+      });
     } catch (error) {
       const { message, code, type } = error as ClickHouseError;
       const refused = error instanceof ClickHouseError || !this.server;

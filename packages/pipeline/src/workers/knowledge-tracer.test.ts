@@ -43,7 +43,7 @@ test('mastery is the level after the last attempt, with all its evidence', () =>
 });
 
 test('a cache too small for two learners changes nothing', async () => {
-  const tracer = newTracer(45);
+  const tracer = newTracer(2000);
   const result = await outcome(async () => {
     for (let from = 0; from < 24; from += 4) await feed(tracer, attempts.slice(from, from + 4));
   });

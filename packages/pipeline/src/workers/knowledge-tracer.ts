@@ -6,9 +6,7 @@ import { Learner, type Traced } from '@coursepulse/tracing';
 import { appendToLog, readLogs, type Warehouse } from '@coursepulse/warehouse';
 import type { TracingModels } from '../models.js';
 
-/** The cache is sized in log entries, at some 40 bytes each, with an allowance for each learner's ratings. */
-const CACHED_ENTRIES = 4_000_000;
-const ENTRIES_PER_LEARNER = 30;
+const CACHE_BYTES = 400_000_000;
 /** Learners rebuilt at once. Their whole logs are in memory together. */
 const REBUILD_GROUP = 500;
 
@@ -23,14 +21,14 @@ function learnerKey({ envelope, context }: Attempt): string {
 export function knowledgeTracer(
   warehouse: Warehouse,
   models: TracingModels,
-  cachedEntries: number = CACHED_ENTRIES,
+  cacheBytes: number = CACHE_BYTES,
 ): Worker<'attempts.clean'> {
-  const cache = new LRUCache<string, Learner>({ maxSize: cachedEntries });
+  const cache = new LRUCache<string, Learner>({ maxSize: cacheBytes });
 
   function keep(key: string, learner: Learner): void {
     // The cache takes a new size only with a new entry.
     cache.delete(key);
-    cache.set(key, learner, { size: learner.size + ENTRIES_PER_LEARNER });
+    cache.set(key, learner, { size: learner.bytes });
   }
 
   /** `learners` holds the batch's attempts of each learner, all in one course. */
