@@ -105,6 +105,15 @@ test.each([
   ['\n\n', /is empty/],
 ])('refuses the file %j at once', (content, message) => expect(read(content)).rejects.toThrow(message));
 
+test('a JSON review whose words are under another name is not taken for a bare rating', async () => {
+  const lines = '{"id":1,"rating":4,"comment":"Very good"}\n{"id":2,"rating":4,"lang":"en"}';
+  expect(await records(lines)).toEqual([
+    expect.stringContaining('no text field'),
+    { review_id: '2', rating: 4 },
+  ]);
+  expect((await records(lines, { map: { text: 'comment' } }))[0].text).toBe('Very good');
+});
+
 test('names a file that is not there', () =>
   expect(importRecords('review', path('absent.csv'))).rejects.toThrow(/absent.csv: no such file/));
 

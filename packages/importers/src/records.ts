@@ -79,10 +79,7 @@ const FIELDS = byKind((kind) => Object.entries<read.Reader<unknown>>(READERS[kin
 
 export const SHAPES = byKind<Shape>((kind) => ({
   fields: Object.keys(READERS[kind]),
-  required:
-    kind === 'attempt'
-      ? [['learner_id'], ['correct', 'deleted'], ['exercise_id', 'skills']]
-      : [['text', 'deleted']],
+  required: kind === 'attempt' ? [['learner_id'], ['correct'], ['exercise_id', 'skills']] : [['text']],
 }));
 
 function lackIn(kind: Kind, record: RawRecord): string | undefined {
