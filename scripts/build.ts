@@ -35,6 +35,6 @@ await build({
 for (const name of ['onnxruntime-node', 'onnxruntime-common']) {
   cpSync(bundledPath('node_modules', name), join(dist, 'node_modules', name), {
     recursive: true,
-    filter: (path) => !path.endsWith('win32'),
+    filter: (path) => !/(?:win32|providers_(?:cuda|tensorrt)\.so)$/.test(path),
   });
 }
