@@ -1,4 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { bundledPath } from '@coursepulse/core';
 import { cli, ok, query, SAMPLE_ARGS, start, viewContents } from './support/cli.js';
 import { scratch, until } from './support/scratch.js';
 
@@ -40,6 +41,12 @@ describe('the synthetic sample', () => {
     expect((await killed.stop('SIGKILL')).code).toBeNull();
     expect((await run(other, ...SAMPLE_ARGS)).stored).toBeGreaterThan(0);
     expect(await viewContents(['--data', other])).toEqual(contents);
+  });
+
+  test('every example query in the docs answers', async () => {
+    const examples = [...readFileSync(bundledPath('docs/views.md'), 'utf8').matchAll(/```sql\n([^`]+)```/g)];
+    expect(examples.length).toBeGreaterThan(0);
+    for (const [, sql] of examples) expect((await query(data, sql)).length).toBeGreaterThan(0);
   });
 
   test("spans point into the review's text", async () => {

@@ -32,6 +32,7 @@ export async function feedInputs(
           ? '{bar} {percentage}%  {rows} rows  {duration_formatted}'
           : '{rows} rows  {duration_formatted}',
       clearOnComplete: true,
+      linewrap: true,
     },
     progress.Presets.shades_classic,
   );
