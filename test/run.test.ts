@@ -1,4 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
 import { bundledPath } from '@coursepulse/core';
 import { cli, ok, query, SAMPLE_ARGS, start, viewContents } from './support/cli.js';
 import { scratch, until } from './support/scratch.js';
@@ -34,7 +35,9 @@ describe('the synthetic sample', () => {
   test('a run that is killed and repeated ends the same', async () => {
     const other = path();
     await ok(['migrate', '--data', other]);
-    const killed = start(['run', '--data', other, ...SAMPLE_ARGS]);
+    // The attempts come from an input that never ends, so the kill always falls midway.
+    const killed = start(['run', '--data', other, ...SAMPLE_ARGS.with(-1, '-')], { input: null });
+    killed.child.stdin.write(readFileSync(SAMPLE_ARGS.at(-1)).subarray(0, 10_000));
     await until(() =>
       readdirSync(`${other}/clickhouse/data/default/revisions`).some((name) => name.startsWith('all_')),
     );
@@ -169,6 +172,25 @@ test.each([
     stderr: expect.stringContaining(message),
   });
   expect(existsSync(data)).toBe(false);
+});
+
+test('a file that breaks off is an error, and the batches before the break are stored', async () => {
+  const data = path();
+  const zipped = gzipSync(
+    `learner_id,exercise_id,correct\n${Array.from({ length: 45_000 }, (_, i) => `l${i % 50},e${i},1\n`).join('')}`,
+  );
+  const result = await cli([
+    'run',
+    '--data',
+    data,
+    '--attempts',
+    file(zipped.subarray(0, -20), 'cut.csv.gz'),
+  ]);
+  expect(result).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('cut.csv.gz: unexpected end of file'),
+  });
+  expect((await query(data, 'SELECT count() AS rows FROM attempts'))[0].rows).toBeGreaterThanOrEqual(30_000);
 });
 
 test('fails when no row is usable', async () => {

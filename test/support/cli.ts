@@ -17,7 +17,7 @@ export const SAMPLE_ARGS = ['reviews', 'tweets', 'posts', 'attempts'].flatMap((n
 
 export const VIEWS = ['reviews', 'review_sentences', 'tweets', 'posts', 'attempts', 'mastery'];
 
-/** Starts the built command. Its output gathers in `stdout` and `stderr`. */
+/** Starts the built command. Its output gathers in `stdout` and `stderr`. A null `input` stays open. */
 export function start(args, { env = {}, input = '', cwd = tmpdir() } = {}) {
   const child = spawn(process.execPath, [bundledPath('apps/cli/bin/coursepulse.js'), ...args], {
     cwd,
@@ -32,7 +32,7 @@ export function start(args, { env = {}, input = '', cwd = tmpdir() } = {}) {
   };
   child.stdout.setEncoding('utf8').on('data', (text) => (handle.stdout += text));
   child.stderr.setEncoding('utf8').on('data', (text) => (handle.stderr += text));
-  child.stdin.end(input);
+  if (input !== null) child.stdin.end(input);
   return handle;
 }
 

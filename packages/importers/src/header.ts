@@ -33,7 +33,9 @@ export function findHeader(
   );
   for (const candidate of tried) {
     const columns = matchColumns(candidate.names, shape, choices);
-    if (typeof columns !== 'string') return { ...candidate, columns };
+    if (typeof columns === 'string') continue;
+    // With one column nothing is a separator, so a comma in the text needs no quotes.
+    return { ...candidate, columns, delimiter: candidate.names.length > 1 ? candidate.delimiter : '\0' };
   }
 
   const start = lines.join('\n');

@@ -8,24 +8,13 @@ const DAY = 86_400_000;
 
 /** What makes two records without ids the same one. A new attribute or cohort column does not change it. */
 function essence(record: RawRecord): unknown[] {
-  const {
-    org_id,
-    source,
-    course_id,
-    author_id,
-    learner_id,
-    text,
-    rating,
-    exercise_id,
-    skills,
-    correct,
-    sequence,
-  } = record;
+  const { org_id, source, course_id, text, rating, exercise_id, skills, correct, sequence } = record;
+  const person = record.author_id ?? record.learner_id;
   return [
     org_id,
     source,
     course_id,
-    author_id ?? learner_id,
+    person,
     timeOf(record),
     text,
     rating,

@@ -86,6 +86,11 @@ test('a bad row costs that row only, and is reported with its line and cause', a
   );
 });
 
+test('a file with one column needs no quotes around commas', async () => {
+  const rows = await records('Text\nGood, but long; 4|5\n"Quoted, too"\n');
+  expect(rows.map(({ text }) => text)).toEqual(['Good, but long; 4|5', 'Quoted, too']);
+});
+
 test('a broken JSON line costs that line only', async () => {
   expect(
     await records('{"id":1,"text":"a"}\n{"text": "secret\n[1]\n{"text":{}}\n{"id":2,"text":"b"}'),

@@ -69,10 +69,12 @@ export async function runEmbedded(
       tally.read += batch.length;
       await transport.publish(batch);
     }
-    await transport.drained();
   } finally {
-    stop.abort();
-    await running;
-    await encoder.close();
+    // Even if a file turns out to be unreadable, the rows that were taken from it are stored.
+    await transport.drained().finally(async () => {
+      stop.abort();
+      await running;
+      await encoder.close();
+    });
   }
 }

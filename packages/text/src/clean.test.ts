@@ -57,6 +57,12 @@ test('masks bare digits after a word that announces a number', () => {
   );
 });
 
+test('masks a number in a line of CSV or JSON, as a dead letter holds it', () => {
+  expect(cleanText('r1,5,020 7946 0958,3 {"text":"Hi\\n+14155550132"}')).toBe(
+    'r1,5,[phone],3 {"text":"Hi\\n[phone]"}',
+  );
+});
+
 test('any string comes out well formed and normalised, and never keeps an address', () => {
   fc.assert(
     fc.property(fc.string({ unit: 'binary' }), fc.string(), (before, after) => {

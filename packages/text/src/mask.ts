@@ -29,7 +29,7 @@ const PHONE_FORMS: [pattern: string, fewest: number, most: number][] = [
 ];
 const PHONES = PHONE_FORMS.map(([pattern, fewest, most]) => ({
   pattern: new RegExp(
-    String.raw`(?=[\d(+])(?<![\w+=$€£]|\d[.,-]|${IN_LINK})(?:${pattern})(?![\d%]|[.,]\d)`,
+    String.raw`(?=[\d(+])(?<!(?<!\\)\w|[+=$€£]|\d[.-]|${IN_LINK})(?:${pattern})(?![\d%]|\.\d)`,
     'gi',
   ),
   fewest,
