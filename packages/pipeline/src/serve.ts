@@ -56,6 +56,4 @@ export async function serveWorker(open: (resources: Resources) => Worker | Promi
     reportFailure(error);
     process.exitCode = 1;
   }
-  // kafkajs may have a reconnection pending, which would keep a stopped worker alive.
-  process.exit();
 }

@@ -1,4 +1,5 @@
 import type { Admin, Kafka } from 'kafkajs';
+import pRetry from 'p-retry';
 import { UserError } from '@coursepulse/core';
 import { explain } from './client.js';
 
@@ -29,6 +30,9 @@ export async function createTopics(admin: Admin, topics: string[], numPartitions
       timeout: 30_000,
     });
   }
+  // A new partition is listed before its leader serves it, which kafkajs's own wait does not see.
+  for (const topic of missing)
+    await pRetry(() => admin.fetchTopicOffsets(topic), { retries: 8, minTimeout: 50 });
   return missing;
 }
 

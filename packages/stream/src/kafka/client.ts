@@ -7,7 +7,7 @@ addDecompressors();
 patchKafkajs();
 
 /** Failed requests, joins and reconnections: kafkajs logs these as errors, then recovers or throws. */
-const ROUTINE = new Set(['Connection', 'BrokerPool', 'Runner']);
+const ROUTINE = new Set(['Connection', 'BrokerPool', 'Runner', 'Consumer']);
 
 export function createClient({ KAFKA_BROKERS: brokers }: Settings): Kafka {
   if (!brokers) {

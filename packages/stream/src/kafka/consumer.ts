@@ -1,5 +1,6 @@
+import { setTimeout } from 'node:timers/promises';
 import type { EachBatchPayload, Kafka, KafkaMessage } from 'kafkajs';
-import { log, untilAborted } from '@coursepulse/core';
+import { log, Unavailable, untilAborted } from '@coursepulse/core';
 import { explain } from './client.js';
 
 export interface Slice {
@@ -17,11 +18,17 @@ export interface GroupOptions {
   /** A worker starts a new group at the beginning, and commits. A tail may start at the end, and never commits. */
   fromBeginning: boolean;
   commit: boolean;
-  handle: (slice: Slice) => Promise<void>;
 }
 
-/** Runs one group member until `signal` aborts or `handle` fails. */
-export async function consumeGroup(kafka: Kafka, options: GroupOptions, signal: AbortSignal): Promise<void> {
+const REJOIN_DELAY_MS = 500;
+
+/** One membership of the group. Resolves with the error that ended it, if Kafka and not `signal` did. */
+async function session(
+  kafka: Kafka,
+  options: GroupOptions,
+  handled: (slice: Slice) => Promise<boolean>,
+  signal: AbortSignal,
+): Promise<unknown> {
   const { groupId, topics, batchSize, sessionTimeout, fromBeginning, commit } = options;
   const heartbeatInterval = Math.min(1_000, sessionTimeout / 4);
   const consumer = kafka.consumer({
@@ -30,14 +37,13 @@ export async function consumeGroup(kafka: Kafka, options: GroupOptions, signal: 
     heartbeatInterval,
     maxWaitTimeInMs: 500,
     allowAutoTopicCreation: false,
+    // A crash during a stop would schedule a restart, and keep the process alive.
+    retry: { retries: 5, restartOnFailure: () => Promise.resolve(false) },
   });
 
-  // kafkajs would answer a failed handler by repeating it for ever, or by stopping while the process lives on.
-  const failed = new AbortController();
-  const stopped = AbortSignal.any([signal, failed.signal]);
-  consumer.on(consumer.events.CRASH, ({ payload }) => {
-    if (!payload.restart) failed.abort(payload.error);
-  });
+  const crashed = new AbortController();
+  const stopped = AbortSignal.any([signal, crashed.signal]);
+  consumer.on(consumer.events.CRASH, ({ payload }) => crashed.abort(payload.error));
 
   let reassigned = false;
   consumer.on(consumer.events.GROUP_JOIN, ({ payload }) => {
@@ -50,17 +56,12 @@ export async function consumeGroup(kafka: Kafka, options: GroupOptions, signal: 
     // kafkajs sends no heartbeat while a handler runs. A failed one fails again before the next slice.
     const pulse = setInterval(() => void payload.heartbeat().catch(() => undefined), heartbeatInterval);
     try {
-      for (
-        let from = 0;
-        from < messages.length && !stopped.aborted && !payload.isStale();
-        from += batchSize
-      ) {
+      for (let from = 0; from < messages.length && !stopped.aborted; from += batchSize) {
         // Throws if the partition has been given to another member.
         await payload.heartbeat();
         const slice = { topic, partition, messages: messages.slice(from, from + batchSize), reassigned };
         reassigned = false;
-        await options.handle(slice).catch((error: unknown) => failed.abort(error));
-        if (failed.signal.aborted) return;
+        if (!(await handled(slice))) return;
         payload.resolveOffset(slice.messages.at(-1)!.offset);
         if (commit) await payload.commitOffsetsIfNecessary(payload.uncommittedOffsets());
       }
@@ -74,10 +75,35 @@ export async function consumeGroup(kafka: Kafka, options: GroupOptions, signal: 
     await consumer.subscribe({ topics, fromBeginning });
     await consumer.run({ autoCommit: commit, eachBatchAutoResolve: false, eachBatch });
     await untilAborted(stopped);
+    return crashed.signal.reason;
   } catch (error) {
-    throw explain(error);
+    return error;
   } finally {
     await consumer.disconnect();
   }
-  if (failed.signal.aborted) throw explain(failed.signal.reason);
+}
+
+/** Runs one group member, joining again after each outage, until `signal` aborts or `handle` fails. */
+export async function consumeGroup(
+  kafka: Kafka,
+  options: GroupOptions,
+  handle: (slice: Slice) => Promise<void>,
+  signal: AbortSignal,
+): Promise<void> {
+  // kafkajs would answer a failed handler by repeating it for ever, or by stopping while the process lives on.
+  const failed = new AbortController();
+  const stopped = AbortSignal.any([signal, failed.signal]);
+  const handled = async (slice: Slice): Promise<boolean> => {
+    await handle(slice).catch((error: unknown) => failed.abort(error));
+    return !failed.signal.aborted;
+  };
+
+  for (;;) {
+    const error = explain(await session(kafka, options, handled, stopped));
+    failed.signal.throwIfAborted();
+    if (signal.aborted) return;
+    if (!(error instanceof Unavailable)) throw error;
+    log.warn({ group: options.groupId }, `${error.message} Joining again.`);
+    await setTimeout(REJOIN_DELAY_MS);
+  }
 }

@@ -113,8 +113,8 @@ export class KafkaTransport implements Transport {
         topics: this.named(subscription.topics),
         batchSize: subscription.batchSize,
         sessionTimeout: this.settings.KAFKA_SESSION_TIMEOUT_MS,
-        handle: async (slice) => subscription.handle(await whenAvailable(() => this.decode(slice), signal)),
       },
+      async (slice) => subscription.handle(await whenAvailable(() => this.decode(slice), signal)),
       signal,
     );
   }
