@@ -29,6 +29,11 @@ function timeOf(record: RawRecord): number | undefined {
   return record.created_at ?? record.attempted_at;
 }
 
+/** A key for one learner in one course. */
+export function learnerOf({ org_id, course_id, learner_id }: RawRecord): string {
+  return JSON.stringify([org_id, course_id, learner_id]);
+}
+
 export function sourceId(kind: Kind, record: RawRecord): string | undefined {
   return record[`${kind}_id`] ?? record.derived_id;
 }
@@ -52,8 +57,7 @@ export function fileStamper(kind: Kind): (record: RawRecord) => void {
       stamp(record, content, occurrences.next(content));
       return;
     }
-    const chain =
-      kind === 'attempt' ? JSON.stringify([record.org_id, record.course_id, record.learner_id]) : '';
+    const chain = kind === 'attempt' ? learnerOf(record) : '';
     const link = digest(chains.get(chain), ...essence(record));
     chains.set(chain, link);
     stamp(record, link);

@@ -2,6 +2,7 @@ import { BadRecord } from '@coursepulse/core';
 import type { Kind } from '@coursepulse/events';
 import { type DateOrder, provenOrder } from './dates.js';
 import { fileStamper } from './identity.js';
+import { withLateAttemptsLast } from './late-attempts.js';
 import { parseRecord, type RawRecord, SHAPES } from './records.js';
 import { type FailedRow, openTable, type ReadOptions, type Row } from './table.js';
 
@@ -72,5 +73,6 @@ export async function importRecords(
   options: ImportOptions = {},
 ): Promise<{ names?: string[]; batches: AsyncGenerator<Imported[]> }> {
   const { names, blocks } = await openTable(path, SHAPES[kind], options);
-  return { names, batches: records(kind, blocks, options.dateOrder) };
+  const rows = records(kind, blocks, options.dateOrder);
+  return { names, batches: kind === 'attempt' ? withLateAttemptsLast(rows, BATCH_ROWS.attempt) : rows };
 }

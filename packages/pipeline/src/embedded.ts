@@ -29,15 +29,15 @@ async function allWorkers(
   const last = clickhouseSink(warehouse);
   const admitting: typeof first = {
     ...first,
-    async process(batch) {
-      const { outputs, rejections } = await first.process(batch);
+    async process(batch, publish) {
+      const { outputs, rejections } = await first.process(batch, publish);
       return { outputs: await books.admit(outputs), rejections };
     },
   };
   const counting: typeof last = {
     ...last,
-    async process(batch) {
-      const result = await last.process(batch);
+    async process(batch, publish) {
+      const result = await last.process(batch, publish);
       books.written(batch);
       return result;
     },

@@ -47,8 +47,11 @@ export interface Worker<T extends Topic = Topic> {
   inputs: readonly T[];
   /** The most records to take from Kafka between commits. */
   batchSize: number;
-  /** A bad record is a rejection. Throw `Unavailable` to have the batch retried; any other error is fatal. */
-  process(batch: Delivery<T>[]): Result | Promise<Result>;
+  /**
+   * A bad record is a rejection. Throw `Unavailable` to have the batch retried; any other error is fatal.
+   * A batch that leads to more outputs than memory should hold can hand them on in parts, through `publish`.
+   */
+  process(batch: Delivery<T>[], publish: Transport['publish']): Result | Promise<Result>;
   /** Drops cached state. Called between batches, after a failure and whenever partitions may have moved. */
   reset?(): void;
 }

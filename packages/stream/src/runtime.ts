@@ -15,7 +15,9 @@ export function runWorker(worker: Worker, transport: Transport, signal: AbortSig
   async function attempt({ deliveries, undecodable }: Batch): Promise<void> {
     try {
       const { outputs, rejections = [] } =
-        deliveries.length > 0 ? await worker.process(deliveries) : { outputs: [] };
+        deliveries.length > 0
+          ? await worker.process(deliveries, (part) => transport.publish(part))
+          : { outputs: [] };
       const letters = [...undecodable, ...rejections].map((rejection) => deadLetter(worker.name, rejection));
       await transport.publish([...outputs, ...letters]);
     } catch (error) {

@@ -70,3 +70,24 @@ test('after a reset it takes up what another tracer did meanwhile', async () => 
   });
   expect(result).toEqual(undisturbed);
 });
+
+test('late attempts that bring back many logs are published in parts, each after its log entries', async () => {
+  const learners = Array.from({ length: 600 }, (_, i) => `many-${i}`);
+  const at = (learner, i) => attempt(i, { learner, attempted_at: minute(i) });
+  const tracer = newTracer();
+  await tracer.process(
+    deliver(learners.flatMap((learner) => Array.from({ length: 40 }, (_, i) => at(learner, i + 1)))),
+    async () => undefined,
+  );
+
+  const parts = [];
+  const publish = async (part) => {
+    const [{ late }] = await warehouse.query('SELECT count() AS late FROM attempt_log WHERE arrival = 41');
+    parts.push([part.length, late]);
+  };
+  await publish((await tracer.process(deliver(learners.map((learner) => at(learner, 0))), publish)).outputs);
+  expect(parts).toEqual([
+    [500 * 41, 500],
+    [100 * 41, 600],
+  ]);
+});

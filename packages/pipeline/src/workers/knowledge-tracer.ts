@@ -8,7 +8,9 @@ import type { TracingModels } from '../models.js';
 
 const CACHE_BYTES = 400_000_000;
 /** Learners rebuilt at once. Their whole logs are in memory together. */
-const REBUILD_GROUP = 500;
+const REBUILD_GROUP = 250;
+/** One late attempt can bring back a whole log, so results are handed on whenever this many are waiting. */
+const RESULTS_IN_HAND = 20_000;
 
 function learnerKey({ envelope, context }: Attempt): string {
   return `${envelope.subject ?? ''}${context.course_id}`;
@@ -48,12 +50,27 @@ export function knowledgeTracer(
     });
   }
 
+  /** Writes the log entries, and only then gives out the results. */
+  async function logged(traced: Traced[]): Promise<Outgoing[]> {
+    await appendToLog(
+      warehouse,
+      traced.flatMap(({ entries }) => entries),
+    );
+    return traced.flatMap(({ results }) =>
+      results.map((value): Outgoing => ({
+        topic: 'labeled.attempts',
+        key: value.envelope.subject ?? '',
+        value,
+      })),
+    );
+  }
+
   return {
     name: 'knowledge-tracer',
     inputs: ['attempts.clean'],
     batchSize: 10_000,
     reset: () => cache.clear(),
-    async process(batch) {
+    async process(batch, publish) {
       const traced: Traced[] = [];
       const needLog: Attempt[][] = [];
       for (const [key, attempts] of groupBy(
@@ -70,22 +87,11 @@ export function knowledgeTracer(
       for (const [course, learners] of groupBy(needLog, ([first]) => first!.context.course_id)) {
         for (let from = 0; from < learners.length; from += REBUILD_GROUP) {
           traced.push(...(await rebuild(course, learners.slice(from, from + REBUILD_GROUP))));
+          const waiting = traced.reduce((sum, { results }) => sum + results.length, 0);
+          if (waiting >= RESULTS_IN_HAND) await publish(await logged(traced.splice(0)));
         }
       }
-
-      await appendToLog(
-        warehouse,
-        traced.flatMap(({ entries }) => entries),
-      );
-      return {
-        outputs: traced.flatMap(({ results }) =>
-          results.map((value): Outgoing => ({
-            topic: 'labeled.attempts',
-            key: value.envelope.subject ?? '',
-            value,
-          })),
-        ),
-      };
+      return { outputs: await logged(traced) };
     },
   };
 }
