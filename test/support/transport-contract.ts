@@ -36,12 +36,10 @@ export function transportContract(open) {
     const worker = collect(transport, 'raw.posts');
     for (let from = 0; from < 30; from += 10)
       await transport.publish(Array.from({ length: 10 }, (_, i) => raw(from + i)));
-    // Repeats are allowed, so it is each record's first delivery that counts.
-    const firsts = () => [...new Set(worker.seen.map(({ n }) => Number(n)))];
-    await until(() => firsts().length === 30);
+    await until(() => worker.seen.length === 30);
     await worker.stop();
     for (const key of [0, 1, 2]) {
-      expect(firsts().filter((n) => n % 3 === key)).toEqual(
+      expect(worker.seen.map(({ n }) => Number(n)).filter((n) => n % 3 === key)).toEqual(
         Array.from({ length: 10 }, (_, i) => 3 * i + key),
       );
     }
