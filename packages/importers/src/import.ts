@@ -1,8 +1,8 @@
 import { BadRecord } from '@coursepulse/core';
 import type { Kind } from '@coursepulse/events';
+import { BATCH_ROWS, inBatches } from './batches.js';
 import { type DateOrder, provenOrder } from './dates.js';
 import { fileStamper } from './identity.js';
-import { withLateAttemptsLast } from './late-attempts.js';
 import { parseRecord, type RawRecord, SHAPES } from './records.js';
 import { type FailedRow, openTable, type ReadOptions, type Row } from './table.js';
 
@@ -11,24 +11,6 @@ export interface ImportOptions extends ReadOptions {
 }
 
 export type Imported = FailedRow | { line: number; record: RawRecord };
-
-/** A batch also ends at this many characters of input, so that long rows do not raise the memory needed. */
-const BATCH_CHARACTERS = 2_000_000;
-const BATCH_ROWS: Record<Kind, number> = { review: 1_000, tweet: 5_000, post: 5_000, attempt: 10_000 };
-
-async function* batches(blocks: AsyncIterable<Row[]>, size: number): AsyncGenerator<Row[]> {
-  let batch: Row[] = [];
-  let characters = 0;
-  for await (const block of blocks) {
-    for (const row of block) {
-      characters += row.text.length;
-      if (batch.push(row) < size && characters < BATCH_CHARACTERS) continue;
-      yield batch;
-      [batch, characters] = [[], 0];
-    }
-  }
-  if (batch.length > 0) yield batch;
-}
 
 /** One date such as 25/03/2024 settles all the others, unless another date proves the opposite. */
 function orderOf(rows: Row[]): DateOrder | undefined {
@@ -49,7 +31,7 @@ async function* records(
   order?: DateOrder,
 ): AsyncGenerator<Imported[]> {
   const stamp = fileStamper(kind);
-  for await (const rows of batches(blocks, BATCH_ROWS[kind])) {
+  for await (const rows of inBatches(blocks, BATCH_ROWS[kind], ({ text }) => text.length)) {
     order ??= orderOf(rows);
     yield rows.map((row) => {
       if ('fault' in row) return row;
@@ -73,6 +55,5 @@ export async function importRecords(
   options: ImportOptions = {},
 ): Promise<{ names?: string[]; batches: AsyncGenerator<Imported[]> }> {
   const { names, blocks } = await openTable(path, SHAPES[kind], options);
-  const rows = records(kind, blocks, options.dateOrder);
-  return { names, batches: kind === 'attempt' ? withLateAttemptsLast(rows, BATCH_ROWS.attempt) : rows };
+  return { names, batches: records(kind, blocks, options.dateOrder) };
 }

@@ -1,3 +1,4 @@
+import { BATCH_ROWS, inBatches } from './batches.js';
 import { learnerOf } from './identity.js';
 import type { Imported } from './import.js';
 import { Spill } from './spill.js';
@@ -11,7 +12,7 @@ type Valid = Extract<Imported, { record: unknown }>;
  */
 export async function* withLateAttemptsLast(
   batches: AsyncIterable<Imported[]>,
-  batchSize: number,
+  batchSize: number = BATCH_ROWS.attempt,
 ): AsyncGenerator<Imported[]> {
   /** Each learner's latest time in earlier batches. Infinite once the learner is held back. */
   const latest = new Map<string, number>();
@@ -24,6 +25,7 @@ export async function* withLateAttemptsLast(
         if ('fault' in row) return true;
         const learner = learnerOf(row.record);
         const time = row.record.attempted_at;
+        // An undated attempt is never late itself, but follows a learner who is held back.
         if ((time ?? Number.MAX_VALUE) < (latest.get(learner) ?? 0)) {
           latest.set(learner, Infinity);
           late.push(row);
@@ -36,16 +38,7 @@ export async function* withLateAttemptsLast(
       await held.add(late);
       if (onTime.length > 0) yield onTime;
     }
-
-    let batch: Imported[] = [];
-    for await (const group of held.groups()) {
-      for (const row of group) {
-        if (batch.push(row) < batchSize) continue;
-        yield batch;
-        batch = [];
-      }
-    }
-    if (batch.length > 0) yield batch;
+    yield* inBatches(held.groups(), batchSize);
   } finally {
     await held.close();
   }

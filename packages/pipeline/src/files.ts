@@ -8,6 +8,7 @@ import {
   importRecords,
   recordId,
   SHAPES,
+  withLateAttemptsLast,
 } from '@coursepulse/importers';
 import { deadLetter, type Outgoing } from '@coursepulse/stream';
 
@@ -59,7 +60,9 @@ export async function openFiles(
   );
 
   return (async function* (): AsyncGenerator<Outgoing[]> {
-    for (const file of files)
-      for await (const rows of file.batches) yield rows.map((row) => outgoing(file, row));
+    for (const file of files) {
+      const batches = file.kind === 'attempt' ? withLateAttemptsLast(file.batches) : file.batches;
+      for await (const rows of batches) yield rows.map((row) => outgoing(file, row));
+    }
   })();
 }

@@ -1,4 +1,5 @@
 import { EventEmitter, once } from 'node:events';
+import { groupBy } from '@coursepulse/core';
 import type { Topic } from '@coursepulse/events';
 import type { Delivery, Outgoing, Subscription, Transport } from './contract.js';
 
@@ -15,16 +16,11 @@ export class MemoryTransport implements Transport {
   private failure?: { error: unknown };
 
   async publish(records: readonly Outgoing[]): Promise<void> {
-    const batches = new Map<Delivery[][], Delivery[]>();
-    for (const { topic, value, origin } of records) {
-      const channel = this.channels.get(topic);
-      if (!channel) throw new Error(`Nobody consumes ${topic}.`);
-      if (!batches.has(channel)) batches.set(channel, []);
-      batches.get(channel)!.push({ topic, value, position: origin ?? topic } as Delivery);
-    }
-    for (const [channel, batch] of batches) {
+    for (const [channel, group] of groupBy(records, ({ topic }) => this.channelOf(topic))) {
       await this.until(() => channel.length <= CAPACITY);
-      channel.push(batch);
+      channel.push(
+        group.map(({ topic, value, origin }) => ({ topic, value, position: origin ?? topic }) as Delivery),
+      );
       this.changed();
     }
   }
@@ -51,6 +47,12 @@ export class MemoryTransport implements Transport {
   /** Resolves when every published record has been handled, with all that it led to. */
   drained(): Promise<void> {
     return this.until(() => [...this.channels.values()].every((channel) => channel.length === 0));
+  }
+
+  private channelOf(topic: Topic): Delivery[][] {
+    const channel = this.channels.get(topic);
+    if (!channel) throw new Error(`Nobody consumes ${topic}.`);
+    return channel;
   }
 
   private changed(): void {

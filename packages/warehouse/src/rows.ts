@@ -36,13 +36,14 @@ type Findable = columns.Enveloped & { attempted_at?: number | null };
  * the time, which lets the search pass over all that is older or newer.
  */
 function attemptFilter(records: readonly Findable[]): string {
-  const times = records.map(
-    ({ envelope, attempted_at: time }) => (envelope.version.revision === 0 && time) || NaN,
-  );
-  const from = times.reduce((a, b) => Math.min(a, b), Infinity);
-  const to = times.reduce((a, b) => Math.max(a, b), 0);
-  const during = `attempted_at BETWEEN fromUnixTimestamp64Milli(${from}) AND fromUnixTimestamp64Milli(${to}) AND`;
-  return `${Number.isFinite(from) ? during : ''} subject IN ${listParameter('subjects')} AND`;
+  const learners = `subject IN ${listParameter('subjects')} AND`;
+  let [from, to] = [Infinity, 0];
+  for (const { envelope, attempted_at: time } of records) {
+    if (envelope.version.revision !== 0 || !time) return learners;
+    from = Math.min(from, time);
+    to = Math.max(to, time);
+  }
+  return `attempted_at BETWEEN fromUnixTimestamp64Milli(${from}) AND fromUnixTimestamp64Milli(${to}) AND ${learners}`;
 }
 
 /** The current version of each of these records that is stored, by id. */
