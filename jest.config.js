@@ -12,7 +12,13 @@ export default {
   testTimeout: 300_000,
   maxWorkers: 2,
   projects: [
-    { ...shared, displayName: 'local', testRegex: '(?<!\\.kafka)\\.test\\.ts$' },
+    { ...shared, displayName: 'local', testRegex: '(?<!\\.kafka|\\.tensorflow)\\.test\\.ts$' },
+    {
+      ...shared,
+      displayName: 'tensorflow',
+      testRegex: '\\.tensorflow\\.test\\.ts$',
+      globalSetup: '<rootDir>/test/support/set-up-tensorflow.js',
+    },
     {
       ...shared,
       displayName: 'kafka',

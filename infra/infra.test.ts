@@ -8,7 +8,7 @@ const { folder, path } = scratch();
 
 test('docker-compose.yml runs every worker app, and publishes ports on loopback only', () => {
   const { services } = parse(readFileSync(bundledPath('docker-compose.yml'), 'utf8'), { merge: true });
-  for (const app of readdirSync(bundledPath('apps')).filter((name) => name !== 'cli')) {
+  for (const app of readdirSync(bundledPath('apps')).filter((name) => !['cli', 'trainer'].includes(name))) {
     expect(services[app]).toMatchObject({
       command: ['worker', app],
       environment: { KAFKA_BROKERS: 'kafka:19092' },

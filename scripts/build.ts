@@ -15,7 +15,7 @@ await build({
   absWorkingDir: bundledPath(),
   entryPoints: [
     ...readdirSync(bundledPath('apps')).map((app) => ({ in: `apps/${app}/src/main.ts`, out: app })),
-    { in: 'packages/inference/src/encoder-thread.ts', out: 'encoder-thread' },
+    { in: 'packages/inference/src/inference-thread.ts', out: 'inference-thread' },
   ],
   outdir: dist,
   chunkNames: 'chunks/[name]-[hash]',

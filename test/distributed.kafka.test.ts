@@ -8,7 +8,7 @@ import { cli, jsonLines, ok, query, SAMPLE_ARGS, start, viewContents } from './s
 import { scratch, until } from './support/scratch.js';
 
 const { file, path } = scratch();
-const WORKERS = readdirSync(bundledPath('apps')).filter((name) => name !== 'cli');
+const WORKERS = readdirSync(bundledPath('apps')).filter((name) => !['cli', 'trainer'].includes(name));
 const prefix = `test-${randomUUID()}.`;
 const port = await getPort();
 const shared = { COURSEPULSE_PSEUDONYM_KEY: 'the same key for both runs' };
@@ -176,7 +176,7 @@ test("another producer's JSON is labelled, its garbage is a dead letter, and tai
   const tailed = jsonLines(await ok(['tail', 'labeled.tweets', '--from-beginning', '--limit', '2'], { env }));
   expect(tailed).toMatchObject(
     Array(2).fill({
-      envelope: { deleted: false, version: { revision: 1, generation: 1 } },
+      envelope: { deleted: false, version: { revision: 1, generation: 2 } },
       sentiment: expect.any(String),
     }),
   );

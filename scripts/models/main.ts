@@ -1,57 +1,48 @@
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { program } from 'commander';
-import Papa from 'papaparse';
-import { bundledPath, readSettings } from '@coursepulse/core';
-import { Encoder } from '@coursepulse/inference';
+import { writeFile } from 'node:fs/promises';
+import { Argument, program } from 'commander';
+import { bundledPath } from '@coursepulse/core';
+import { fineTune } from '@coursepulse/fine-tuning/launch';
+import { ENCODER_FORMAT, ModelDirectory } from '@coursepulse/inference';
+import { exportEncoder, loadPretrained } from '@coursepulse/networks';
 import { trainScorer } from '@coursepulse/sentiment';
-import { cleanText, detectLanguage, ENGLISH } from '@coursepulse/text';
-import { trainTopicHead } from '@coursepulse/topics';
-import { type BertConfig, exportEncoder } from './export-encoder.js';
-import { type Dataset, examplesFor, RECIPES } from './sentiment-recipes.js';
+import { bundledFolder } from '@coursepulse/topics';
+import { type Dataset, datasetIn } from './dataset.js';
+import { multitaskJob } from './multitask.js';
+import { examplesFor, RECIPES } from './sentiment-recipes.js';
 
 const ENCODER = 'sentence-transformers/all-MiniLM-L6-v2';
+const ENCODER_CARD = `# Model card: encoder
 
-async function download(path: string): Promise<Buffer> {
-  const file = await fetch(`https://huggingface.co/${ENCODER}/resolve/main/${path}`);
-  if (!file.ok) throw new Error(`Cannot download ${path} of ${ENCODER}: HTTP ${file.status}.`);
-  return Buffer.from(await file.arrayBuffer());
-}
+[${ENCODER}](https://huggingface.co/${ENCODER}) by Sentence Transformers
+(Apache-2.0), converted to int8 ONNX and not trained further. It reads English. \`train topic\` fits a quick head to the
+mean token vectors of its last and middle layers.
+`;
 
-async function save(path: string, bytes: Uint8Array): Promise<void> {
-  await writeFile(bundledPath('models', path), bytes);
-  console.error(`Wrote models/${path}`);
-}
+const PARTS: Record<string, (dataset: Dataset) => Promise<void>> = {
+  async encoder() {
+    const { config, weights, tokenizer } = await loadPretrained(ENCODER);
+    const network = { onnx: exportEncoder(config, weights), precision: 'int8', view: { tokenizer } } as const;
+    ModelDirectory.create({ format: ENCODER_FORMAT }, network, ENCODER_CARD).write(bundledPath('models', 'encoder'));
+  },
+  async multitask(dataset) {
+    await fineTune(await multitaskJob(dataset), ({ directory }) => directory.write(bundledFolder()));
+  },
+  async sentiment(dataset) {
+    for (const [kind, recipe] of Object.entries(RECIPES)) {
+      const file = trainScorer(await examplesFor(recipe, dataset), recipe.c);
+      await writeFile(bundledPath('models', `sentiment-${kind}.safetensors`), file);
+    }
+  },
+};
 
-const [folder = ''] = program
-  .description('Rebuilds every file under models/.')
+const [folder = '', ...parts] = program
+  .description('Rebuilds the files under models/.')
   .argument('<folder>', 'the training data, laid out as in models/README.md')
-  .option('--skip-sentiment', 'rebuild only the encoder and the topic head')
+  .addArgument(new Argument('[part...]', 'what to rebuild (default: everything)').choices(Object.keys(PARTS)))
   .parse().args;
 
-const dataset: Dataset = async (path) =>
-  Papa.parse<Record<string, string>>(await readFile(join(folder, `${path}.csv`), 'utf8'), {
-    header: true,
-    skipEmptyLines: true,
-  })
-    .data.map((row) => ({ ...row, text: cleanText(row.text ?? '') }))
-    .filter(({ text }) => detectLanguage(text) === ENGLISH);
-
-await mkdir(bundledPath('models', 'encoder'), { recursive: true });
-const config = JSON.parse((await download('config.json')).toString()) as BertConfig;
-await save('encoder/model.onnx', exportEncoder(await download('model.safetensors'), config));
-await save('encoder/tokenizer.json', await download('tokenizer.json'));
-
-const encoder = new Encoder(readSettings().COURSEPULSE_THREADS);
-const sentences = await dataset('reviews/sentences-train');
-const head = await trainTopicHead(
-  encoder,
-  sentences.map(({ text = '', topic = '' }) => ({ text, topic })),
-);
-await encoder.close();
-await save('topic.safetensors', head.file);
-console.error(`Topic macro-F1 on held-out sentences: ${head.heldOutF1?.toFixed(3)}`);
-
-for (const [kind, recipe] of program.opts().skipSentiment ? [] : Object.entries(RECIPES)) {
-  await save(`sentiment-${kind}.safetensors`, trainScorer(await examplesFor(recipe, dataset), recipe.c));
+for (const [name, build] of Object.entries(PARTS)) {
+  if (parts.length > 0 && !parts.includes(name)) continue;
+  await build(datasetIn(folder));
+  console.error(`Rebuilt ${name}.`);
 }

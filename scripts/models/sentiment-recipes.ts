@@ -1,9 +1,7 @@
 import type { TextKind } from '@coursepulse/events';
 import { type Sentiment, type SentimentExample, SENTIMENTS } from '@coursepulse/sentiment';
 import { balancedWeights } from '@coursepulse/training';
-
-/** A training file's rows by its path under the data folder, with `text` already cleaned and in English. */
-export type Dataset = (path: string) => Promise<Record<string, string>[]>;
+import type { Dataset } from './dataset.js';
 
 export interface Recipe {
   c: number;
@@ -34,7 +32,7 @@ export async function examplesFor({ files }: Recipe, dataset: Dataset): Promise<
   const parts = Object.entries(files).map(async ([path, weight]) => {
     const rows = (await dataset(path)).flatMap((row) => {
       const sentiment = sentimentOf(row);
-      return sentiment ? [{ text: row.text ?? '', sentiment }] : [];
+      return sentiment ? [{ text: row.text, sentiment }] : [];
     });
     const balance = balancedWeights(
       rows.map(({ sentiment }) => sentiment),

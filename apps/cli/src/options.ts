@@ -7,6 +7,15 @@ export interface StoreOptions {
   data?: string;
 }
 
+export interface ModelOptions extends StoreOptions {
+  model?: string;
+}
+
+export interface ReportOptions {
+  json?: boolean;
+  confusion?: string;
+}
+
 export interface TableOptions {
   map?: Record<string, string>;
   encoding?: string;
@@ -36,6 +45,32 @@ export function wholeNumber(low: number, high: number): (text: string) => number
   };
 }
 
+export function between(low: number, high: number): (text: string) => number {
+  return (text) => {
+    if (Number(text) >= low && Number(text) <= high) return Number(text);
+    throw new InvalidArgumentError(`It must be a number from ${low} to ${high}.`);
+  };
+}
+
+function svgFile(path: string): string {
+  if (/\.svg$/i.test(path)) return path;
+  throw new InvalidArgumentError('The picture is SVG, so its name must end in .svg.');
+}
+
+export function withReport(command: Command): Command {
+  return command
+    .option('--confusion <file.svg>', 'draw the confusion matrix', svgFile)
+    .option('--json', 'print the result as JSON');
+}
+
+export function withModel(command: Command): Command {
+  return withStore(command).option('--model <dir>', "a topic model directory, in place of the store's model");
+}
+
+export function withEncoding(command: Command): Command {
+  return command.option('--encoding <name>', 'encoding of files that are not UTF-8, such as windows-1252');
+}
+
 export function withStore(command: Command): Command {
   return command.option(
     '--data <dir>',
@@ -44,9 +79,13 @@ export function withStore(command: Command): Command {
 }
 
 export function withTable(command: Command): Command {
-  return command
-    .option('--map <field=column>', 'read a field from a column with another name; repeatable', addMapping)
-    .option('--encoding <name>', 'encoding of files that are not UTF-8, such as windows-1252');
+  return withEncoding(
+    command.option(
+      '--map <field=column>',
+      'read a field from a column with another name; repeatable',
+      addMapping,
+    ),
+  );
 }
 
 export function withDates(command: Command): Command {

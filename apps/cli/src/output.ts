@@ -13,3 +13,6 @@ export function note(text: string): void {
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+export const ACTIVE =
+  'The model is active. Run your review files again to relabel them, and restart any topic-classifier worker.';

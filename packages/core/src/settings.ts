@@ -1,4 +1,5 @@
-import { availableParallelism } from 'node:os';
+import { availableParallelism, homedir } from 'node:os';
+import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { UserError } from './errors.js';
 
@@ -11,6 +12,9 @@ export interface Settings {
   CLICKHOUSE_URL?: string;
   COURSEPULSE_PSEUDONYM_KEY?: string;
   COURSEPULSE_THREADS: number;
+  COURSEPULSE_CACHE: string;
+  HF_ENDPOINT: string;
+  HF_TOKEN?: string;
 }
 
 function count(fallback: number): z.ZodMiniType<number> {
@@ -41,6 +45,9 @@ const schema = z.object({
     z.string().check(z.minLength(16, 'must have at least 16 characters')),
   ),
   COURSEPULSE_THREADS: count(Math.min(availableParallelism(), 8)),
+  COURSEPULSE_CACHE: z._default(z.string(), () => join(homedir(), '.cache', 'coursepulse')),
+  HF_ENDPOINT: z._default(httpUrl, 'https://huggingface.co'),
+  HF_TOKEN: z.optional(z.string()),
 });
 
 /** Reads the environment. An empty variable counts as unset. Errors never show a value: it may be a secret. */

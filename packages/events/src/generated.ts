@@ -44,6 +44,8 @@ export interface Sentence {
   sentiment: string;
   /** The model's probability for that sentiment. */
   sentiment_confidence: null | number;
+  /** Further topics at or above the model's threshold, likeliest first. */
+  other_topics: string[];
 }
 
 /** A learner's mastery of one skill after an attempt. */

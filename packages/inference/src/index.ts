@@ -1,4 +1,16 @@
-export { Encoder } from './encoder.js';
+export {
+  Classifier,
+  CLASSIFIER_FORMAT,
+  type ClassifierManifest,
+  type Output,
+  type Scores,
+  splitLogits,
+} from './classifier.js';
+export { Encoder, ENCODER_FORMAT } from './encoder.js';
+export { type Files, ModelDirectory } from './model-directory.js';
 export { type LoadedModel, loadModel, modelVersion, saveModel } from './model-file.js';
 export { argmax, EMBEDDING_SIZE, round, softmax } from './numbers.js';
-export { readSafetensors, type Tensor } from './safetensors.js';
+export { type Network, type Precision, Runner } from './runner.js';
+export { readSafetensors, type Tensor, writeSafetensors } from './safetensors.js';
+export { type Tokenise, tokeniserFor, type View, WINDOW } from './tokenise.js';
+export { FIRST_WORD, splitWords, wordEncoder, type Words } from './words.js';

@@ -9,6 +9,7 @@ export interface Tensor<D extends Dtype = Dtype> {
 
 export interface Safetensors {
   metadata: Record<string, string>;
+  names: string[];
   tensor: <D extends Dtype>(name: string, dtype: D) => Tensor<D>;
 }
 
@@ -27,6 +28,7 @@ export function readSafetensors(file: Buffer): Safetensors {
   >;
   return {
     metadata: metadata as Record<string, string>,
+    names: Object.keys(entries),
     tensor: <D extends Dtype>(name: string, dtype: D): Tensor<D> => {
       const entry = entries[name] as Entry | undefined;
       if (entry?.dtype !== dtype) throw new Error(`it has no ${dtype} tensor named ${name}`);

@@ -1,9 +1,9 @@
 import type { Settings } from '@coursepulse/core';
-import { Encoder } from '@coursepulse/inference';
 import { MemoryTransport, type Outgoing, runWorker, type Worker } from '@coursepulse/stream';
+import type { TopicModel } from '@coursepulse/topics';
 import type { Warehouse } from '@coursepulse/warehouse';
 import { Bookkeeper } from './bookkeeper.js';
-import { BUNDLED_GENERATION } from './generations.js';
+import { type Active, BUNDLED_GENERATION } from './generations.js';
 import { activeTopicModel, activeTracingModels } from './models.js';
 import type { Tally } from './tally.js';
 import { knowledgeTracer } from './workers/knowledge-tracer.js';
@@ -14,11 +14,10 @@ import { topicClassifier } from './workers/topic-classifier.js';
 
 async function allWorkers(
   warehouse: Warehouse,
-  encoder: Encoder,
+  topics: Active<TopicModel>,
   settings: Settings,
   tally: Tally,
 ): Promise<Worker[]> {
-  const topics = await activeTopicModel(encoder, warehouse);
   const tracing = await activeTracingModels(warehouse);
   const books = new Bookkeeper(warehouse, tally, (record) => {
     if (!('kind' in record)) return tracing(record.context).generation;
@@ -58,10 +57,13 @@ export async function runEmbedded(
   settings: Settings,
   tally: Tally,
 ): Promise<void> {
-  const encoder = new Encoder(settings.COURSEPULSE_THREADS);
+  const topics = await activeTopicModel(settings.COURSEPULSE_THREADS, warehouse);
   const transport = new MemoryTransport();
   const stop = new AbortController();
-  const workers = await allWorkers(warehouse, encoder, settings, tally);
+  const workers = await allWorkers(warehouse, topics, settings, tally).catch(async (error: unknown) => {
+    await topics.model.close();
+    throw error;
+  });
   // A worker's failure surfaces through the transport.
   const running = Promise.allSettled(workers.map((worker) => runWorker(worker, transport, stop.signal)));
   try {
@@ -74,7 +76,7 @@ export async function runEmbedded(
     await transport.drained().finally(async () => {
       stop.abort();
       await running;
-      await encoder.close();
+      await topics.model.close();
     });
   }
 }

@@ -65,6 +65,7 @@ function sentencesOf(text: string, reviewLanguage: string): Sentence[] {
     language: spans.length === 1 ? reviewLanguage : detectLanguage(span.text, reviewLanguage),
     topic: null,
     topic_confidence: null,
+    other_topics: [],
     sentiment: UNSCORED,
     sentiment_confidence: null,
   }));

@@ -1,2 +1,3 @@
-export { type TopicLabel, TopicModel } from './topic-model.js';
-export { type TopicExample, type TrainedHead, trainTopicHead } from './train.js';
+export { DEFAULT_THRESHOLD } from './head.js';
+export { bundledFolder, TOPIC_OUTPUT, type TopicLabel, TopicModel } from './topic-model.js';
+export { taxonomyOf, type TopicExample, type TrainedHead, trainTopicHead } from './train.js';

@@ -1,7 +1,7 @@
 import { UserError } from '@coursepulse/core';
-import { EMBEDDING_SIZE, type Encoder } from '@coursepulse/inference';
-import { balancedWeights, fitLogistic, macroF1 } from '@coursepulse/training';
-import { applyHead, type Head, saveHead } from './head.js';
+import { argmax, EMBEDDING_SIZE, type Encoder } from '@coursepulse/inference';
+import { balancedWeights, compare, fitLogistic, fitTemperature, holdOut } from '@coursepulse/training';
+import { DEFAULT_THRESHOLD, type Head, logitsOf, saveHead } from './head.js';
 
 export interface TopicExample {
   text: string;
@@ -16,60 +16,74 @@ export interface TrainedHead {
 }
 
 interface Embedded {
-  topic: string;
+  label: number;
   embedding: Float32Array;
 }
 
 const MAX_TOPICS = 200;
-const MIN_HELD_OUT = 20;
 const C = 2;
 const EVERY_INDEX = Int32Array.from({ length: EMBEDDING_SIZE }, (_, i) => i);
 
-function fit(examples: Embedded[], topics: string[], encoder: string): Head {
-  const weights = balancedWeights(
-    examples.map(({ topic }) => topic),
-    0.5,
+export function taxonomyOf(examples: readonly TopicExample[]): string[] {
+  const topics = [...new Set(examples.map(({ topic }) => topic))].sort();
+  if (topics.length >= 2 && topics.length <= MAX_TOPICS) return topics;
+  throw new UserError(
+    `Training needs 2 to ${MAX_TOPICS} different topics; the usable rows have ${topics.length}.`,
   );
-  const model = fitLogistic(
-    examples.map(({ topic, embedding }, i) => ({
-      indices: EVERY_INDEX,
-      values: embedding,
-      label: topics.indexOf(topic),
-      weight: weights[i]!,
-    })),
-    { features: EMBEDDING_SIZE, classes: topics.length, c: C },
-  );
-  return { topics, encoder, weights: Float32Array.from(model.weights), bias: Float32Array.from(model.bias) };
 }
 
-/** Fits a head to any taxonomy. The same examples always give the same file. */
+function fit(examples: Embedded[], classes: number, temperature = 1): Pick<Head, 'weights' | 'bias'> {
+  const shares = balancedWeights(
+    examples.map(({ label }) => String(label)),
+    0.5,
+  );
+  const { weights, bias } = fitLogistic(
+    examples.map(({ label, embedding }, i) => ({
+      indices: EVERY_INDEX,
+      values: embedding,
+      label,
+      weight: shares[i]!,
+    })),
+    { features: EMBEDDING_SIZE, classes, c: C },
+  );
+  const cooled = (values: Float64Array): Float32Array =>
+    new Float32Array(values.map((value) => value / temperature));
+  return { weights: cooled(weights), bias: cooled(bias) };
+}
+
+/**
+ * Fits a head to any taxonomy. A trial head, fitted without a fifth of the examples, gives the score and the
+ * calibration. The same examples always give the same file.
+ */
 export async function trainTopicHead(
   encoder: Encoder,
   examples: readonly TopicExample[],
+  threshold = DEFAULT_THRESHOLD,
 ): Promise<TrainedHead> {
-  const topics = [...new Set(examples.map(({ topic }) => topic))].sort();
-  if (topics.length < 2 || topics.length > MAX_TOPICS) {
-    throw new UserError(
-      `Training needs 2 to ${MAX_TOPICS} different topics; the usable rows have ${topics.length}.`,
-    );
-  }
+  const topics = taxonomyOf(examples);
   const embeddings = await encoder.embed(examples.map(({ text }) => text));
-  const all = examples.map(({ topic }, i) => ({ topic, embedding: embeddings[i]! }));
+  const all = examples.map(({ topic }, i) => ({ label: topics.indexOf(topic), embedding: embeddings[i]! }));
+  const heldOut = holdOut(
+    examples.map(({ text, topic }) => ({ text, label: topic })),
+    0.2,
+  );
 
-  // Every fifth example of each topic, so that each topic is on both sides.
-  const byTopic = topics.map((name) => all.filter(({ topic }) => topic === name));
-  const heldOut = byTopic.flatMap((group) => group.filter((_, i) => i % 5 === 4));
   let heldOutF1: number | null = null;
-  if (heldOut.length >= MIN_HELD_OUT) {
+  let temperature = 1;
+  if (heldOut.includes(true)) {
     const trial = fit(
-      byTopic.flatMap((group) => group.filter((_, i) => i % 5 !== 4)),
-      topics,
-      encoder.version,
+      all.filter((_, i) => !heldOut[i]),
+      topics.length,
     );
-    heldOutF1 = macroF1(
-      heldOut.map(({ topic }) => topic),
-      heldOut.map(({ embedding }) => applyHead(trial, embedding).topic),
-    );
+    const rows = all
+      .filter((_, i) => heldOut[i])
+      .map(({ label, embedding }) => ({ label, logits: logitsOf(trial, embedding) }));
+    heldOutF1 = compare(
+      rows.map(({ label }) => topics[label]!),
+      rows.map(({ logits }) => topics[argmax(logits)]!),
+    ).macroF1;
+    temperature = fitTemperature(rows);
   }
-  return { file: saveHead(fit(all, topics, encoder.version)), topics, heldOutF1 };
+  const head = { topics, encoder: encoder.version, threshold, ...fit(all, topics.length, temperature) };
+  return { file: saveHead(head), topics, heldOutF1 };
 }

@@ -1,5 +1,4 @@
 import { balancedWeights, fitLogistic } from './logistic.js';
-import { macroF1 } from './metrics.js';
 
 test("finds the solution of scikit-learn's LogisticRegression(C=2)", () => {
   const rows = [
@@ -24,8 +23,4 @@ test("finds the solution of scikit-learn's LogisticRegression(C=2)", () => {
 
 test('balanced weights give each class the same total', () => {
   expect(balancedWeights(['a', 'a', 'a', 'b'], 1)).toEqual([2 / 3, 2 / 3, 2 / 3, 2]);
-});
-
-test('macro-F1 averages over classes', () => {
-  expect(macroF1(['a', 'a', 'a', 'b'], ['a', 'a', 'b', 'b'])).toBeCloseTo((4 / 5 + 2 / 3) / 2);
 });

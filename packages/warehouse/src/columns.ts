@@ -60,7 +60,9 @@ export const ATTEMPT: Columns<Attempt> = {
 
 export const LABELED_REVIEW: Columns<LabeledReview> = {
   ...TEXT,
-  ...fields('review_id', 'discipline', 'rating', 'sentences', 'topic_model'),
+  ...fields('review_id', 'discipline', 'rating', 'topic_model'),
+  sentences: ({ sentences }) => sentences.map((sentence) => ({ ...sentence, other_topics: undefined })),
+  other_topics: ({ sentences }) => sentences.map(({ other_topics }) => other_topics),
 };
 export const LABELED_TWEET: Columns<LabeledTweet> = { ...TEXT, ...fields('tweet_id') };
 export const LABELED_POST: Columns<LabeledPost> = {

@@ -6,3 +6,4 @@ export { pseudonymKey } from './pseudonym-key.js';
 export { assignRevisions, type Content } from './revisions.js';
 export { STORED_TOPICS, storedVersions, type StoredTopic, storeRecords } from './rows.js';
 export { hasStore, type Location, Warehouse } from './warehouse.js';
+export { loadModelFiles, storeModelFiles } from './model-files.js';

@@ -1,14 +1,14 @@
-import { readSettings, UserError } from '@coursepulse/core';
+import { UserError } from '@coursepulse/core';
 import type { TextKind } from '@coursepulse/events';
 import { SentimentModel } from '@coursepulse/sentiment';
 import { LeftOut } from '../left-out.js';
-import type { StoreOptions, TableOptions } from '../options.js';
+import type { ModelOptions, TableOptions } from '../options.js';
 import { print } from '../output.js';
 import { readTextRows, type TextRow } from '../text-rows.js';
 
-type Options = StoreOptions & TableOptions & { binary?: boolean };
+type Options = ModelOptions & TableOptions & { binary?: boolean };
 
-export interface Labeller {
+interface Labeller {
   label(rows: TextRow[]): object[] | Promise<object[]>;
   close?(): Promise<void>;
 }
@@ -20,6 +20,15 @@ function sentimentLabeller(kind: TextKind, binary?: boolean): Labeller {
   return { label: (rows) => rows.map((row) => model.score(row, binary)) };
 }
 
+async function topicLabeller(options: Options): Promise<Labeller> {
+  const model = await (await import('../topic-model.js')).openTopicModel(options);
+  return {
+    label: async (rows) =>
+      (await model.classify(rows)).map((topic) => ({ ...topic, topic_model: model.version })),
+    close: () => model.close(),
+  };
+}
+
 export default async function label(
   task: keyof typeof KIND_OF,
   file: string,
@@ -27,11 +36,9 @@ export default async function label(
 ): Promise<void> {
   if (task === 'topic' && options.binary)
     throw new UserError('--binary applies to sentiment, not to topics.');
+  if (task !== 'topic' && options.model) throw new UserError('--model applies only to topics.');
   const kind = KIND_OF[task];
-  const labeller =
-    task === 'topic'
-      ? await (await import('../topic-labeller.js')).topicLabeller(options, readSettings())
-      : sentimentLabeller(kind, options.binary);
+  const labeller = task === 'topic' ? await topicLabeller(options) : sentimentLabeller(kind, options.binary);
 
   const leftOut = new LeftOut();
   let usable = 0;

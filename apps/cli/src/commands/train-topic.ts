@@ -1,55 +1,78 @@
-import { readSettings } from '@coursepulse/core';
+import { accessSync, constants, existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { readSettings, UserError } from '@coursepulse/core';
+import { fineTune } from '@coursepulse/fine-tuning/launch';
 import { Encoder } from '@coursepulse/inference';
+import { activateTopicModel } from '@coursepulse/pipeline';
+import { requireSetUp } from '@coursepulse/tensorflow/setup';
 import { ENGLISH } from '@coursepulse/text';
-import { type TopicExample, trainTopicHead } from '@coursepulse/topics';
-import { activateModels } from '@coursepulse/warehouse';
-import { LeftOut } from '../left-out.js';
+import { trainTopicHead } from '@coursepulse/topics';
+import type { FineTuneOptions } from '../fine-tune-options.js';
 import type { StoreOptions, TableOptions } from '../options.js';
-import { note, plural, print } from '../output.js';
+import { ACTIVE, note, plural, print } from '../output.js';
 import { locate, withWarehouse } from '../store.js';
-import { readTextRows } from '../text-rows.js';
+import { readExamples } from '../topic-examples.js';
+import { topicJob } from '../topic-job.js';
 
-async function readExamples(file: string, options: TableOptions): Promise<TopicExample[]> {
-  const examples: TopicExample[] = [];
-  const leftOut = new LeftOut();
-  // "Labs" and "labs" are one topic, spelt as it first appears.
-  const spellings = new Map<string, string>();
-  for await (const rows of readTextRows(file, { required: ['topic'] }, options)) {
-    for (const {
-      line,
-      text,
-      language,
-      error,
-      columns: { topic },
-    } of rows) {
-      if (error || !topic) leftOut.add(line, error ?? 'topic is missing');
-      else if (language !== ENGLISH) leftOut.add(line, 'the text has no English words');
-      else {
-        const key = topic.toLowerCase();
-        if (!spellings.has(key)) spellings.set(key, topic);
-        examples.push({ text, topic: spellings.get(key)! });
-      }
-    }
-  }
-  leftOut.report();
-  return examples;
+type Options = StoreOptions & TableOptions & FineTuneOptions & { threshold?: number };
+
+function report(topics: string[], part: string, heldOutF1?: number | null): Promise<void> {
+  return print([
+    `Learned ${topics.length} topics: ${topics.join(', ')}`,
+    typeof heldOutF1 === 'number'
+      ? `Macro-F1 on ${part}: ${heldOutF1.toFixed(3)}`
+      : 'There are too few sentences to estimate accuracy, or to calibrate confidences.',
+  ]);
 }
 
-export default async function trainTopic(file: string, options: StoreOptions & TableOptions): Promise<void> {
-  const examples = await readExamples(file, options);
+async function trainHead(file: string, options: Options): Promise<void> {
+  const examples = await readExamples(file, [ENGLISH], options);
   note(`Training on ${plural(examples.length, 'sentence')}.`);
   await withWarehouse(locate(options), 'write', async (warehouse) => {
     const encoder = new Encoder(readSettings().COURSEPULSE_THREADS);
-    const head = await trainTopicHead(encoder, examples).finally(() => encoder.close());
-    await activateModels(warehouse, 'topic', [{ org_id: '', course_id: '', file: head.file }]);
-    await print([
-      `Learned ${head.topics.length} topics: ${head.topics.join(', ')}`,
-      head.heldOutF1 === null
-        ? 'There are too few sentences to estimate accuracy.'
-        : `Macro-F1 on a held-out fifth: ${head.heldOutF1.toFixed(3)}`,
-    ]);
+    const head = await trainTopicHead(encoder, examples, options.threshold).finally(() => encoder.close());
+    await activateTopicModel(warehouse, head.file);
+    await report(head.topics, 'a held-out fifth', head.heldOutF1);
   });
-  note(
-    'The model is active. Run your review files again to relabel them, and restart any topic-classifier worker.',
-  );
+}
+
+/** A model's card is a README.md, which must not replace one of the user's own. */
+function prepareFolder(out: string): void {
+  try {
+    mkdirSync(out, { recursive: true });
+    accessSync(out, constants.W_OK);
+  } catch (error) {
+    throw new UserError(`Cannot write to ${out}: ${(error as NodeJS.ErrnoException).code}.`);
+  }
+  if (
+    readdirSync(out).length > 0 &&
+    !['model.onnx', 'SHA256SUMS'].every((name) => existsSync(join(out, name)))
+  ) {
+    throw new UserError(
+      `${out} holds other files. --out needs a new or empty folder, or a model directory to replace.`,
+    );
+  }
+}
+
+async function trainNetwork(file: string, options: Options): Promise<void> {
+  const { out, activate } = options;
+  if (!activate && !out) throw new UserError('--no-activate needs --out, or the model would be lost.');
+  requireSetUp();
+  const job = await topicJob(file, options);
+  // Both places are tried now, and not after an hour's training. The store is not held meanwhile.
+  if (out) prepareFolder(out);
+  if (activate) await withWarehouse(locate(options), 'write', () => Promise.resolve());
+
+  note(`Training on ${plural(job.examples.length, 'sentence')}.`);
+  await fineTune(job, async ({ directory, heldOut: [scores] }) => {
+    if (out) directory.write(out);
+    if (activate)
+      await withWarehouse(locate(options), 'write', (warehouse) => activateTopicModel(warehouse, directory));
+    await report(job.outputs[0]!.labels, `${scores?.rows} held-out sentences`, scores?.macroF1);
+  });
+}
+
+export default async function trainTopic(file: string, options: Options): Promise<void> {
+  await (options.fineTune ? trainNetwork : trainHead)(file, options);
+  if (options.activate) note(ACTIVE);
 }

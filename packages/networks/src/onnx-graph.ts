@@ -9,15 +9,24 @@ import {
   type ValueInfoProtoSchema,
 } from 'onnx-buf';
 
-type Attributes = Record<string, number | number[]>;
-type Port = [name: string, type: 'INT32' | 'FLOAT', shape: (string | number)[]];
+type Attribute = number | number[] | string;
+type Attributes = Record<string, Attribute>;
+export type Port = [name: string, type: 'INT32' | 'FLOAT', shape: (string | number)[]];
+
+type Values = Float32Array | Int8Array | Uint8Array | BigInt64Array;
+
+const TYPES = [
+  [Float32Array, DataType.FLOAT],
+  [Int8Array, DataType.INT8],
+  [Uint8Array, DataType.UINT8],
+  [BigInt64Array, DataType.INT64],
+] as const;
 
 /** ONNX Runtime's own fused operators. */
 const CONTRIB = new Set(['Gelu', 'MatMulIntegerToFloat', 'MultiHeadAttention']);
 
-function attribute([name, value]: [string, number | number[]]): MessageInitShape<
-  typeof AttributeProtoSchema
-> {
+function attribute([name, value]: [string, Attribute]): MessageInitShape<typeof AttributeProtoSchema> {
+  if (typeof value === 'string') return { name, type: AttributeType.STRING, s: Buffer.from(value) };
   if (Array.isArray(value)) return { name, type: AttributeType.INTS, ints: value.map(BigInt) };
   if (Number.isInteger(value)) return { name, type: AttributeType.INT, i: BigInt(value) };
   return { name, type: AttributeType.FLOAT, f: value };
@@ -41,21 +50,18 @@ export class OnnxGraph {
   private readonly nodes: MessageInitShape<typeof NodeProtoSchema>[] = [];
   private readonly constants: MessageInitShape<typeof TensorProtoSchema>[] = [];
 
-  constant(data: Float32Array | Int8Array | Uint8Array, shape: number[] = [data.length]): string {
-    const name = `c${this.constants.length}`;
-    const dataType =
-      data instanceof Float32Array
-        ? DataType.FLOAT
-        : data instanceof Int8Array
-          ? DataType.INT8
-          : DataType.UINT8;
-    this.constants.push({
-      name,
-      dataType,
-      dims: shape.map(BigInt),
-      rawData: new Uint8Array(data.slice().buffer),
-    });
+  constructor(private readonly naming: 'named' | 'numbered' = 'named') {}
+
+  constant(data: Values, shape: number[] = [data.length], label?: string): string {
+    const name = label && this.naming === 'named' ? label : `c${this.constants.length}`;
+    const [, dataType] = TYPES.find(([array]) => data instanceof array)!;
+    const rawData = new Uint8Array(data.buffer as ArrayBuffer, data.byteOffset, data.byteLength);
+    this.constants.push({ name, dataType, dims: shape.map(BigInt), rawData });
     return name;
+  }
+
+  integers(...values: number[]): string {
+    return this.constant(BigInt64Array.from(values, BigInt));
   }
 
   op(opType: string, input: string[], attributes: Attributes = {}): string {

@@ -1,0 +1,7 @@
+import { printDevice } from '@coursepulse/fine-tuning/launch';
+import { setUp, type SetUpOptions } from '@coursepulse/tensorflow/setup';
+
+export default async function trainer(action: 'setup' | 'status', options: SetUpOptions): Promise<void> {
+  if (action === 'setup') setUp(options);
+  await printDevice();
+}

@@ -1,0 +1,1 @@
+export { serveJob } from './serve.js';

@@ -1,0 +1,63 @@
+import { setImmediate } from 'node:timers/promises';
+import { range, sum } from 'd3-array';
+import { UserError } from '@coursepulse/core';
+import { Checkpoints, tf } from '@coursepulse/tensorflow';
+import { epochBatches, type Row } from './batches.js';
+import { type Job, rateShare } from './job.js';
+import type { Learner } from './learner.js';
+import type { Progress } from './messages.js';
+
+const CHECKPOINT_EVERY_MS = 300_000;
+
+export interface Run {
+  /** This job's own folder. */
+  checkpoints: string;
+  report: (progress: Progress) => void;
+  /** On abort, the run saves a checkpoint and fails. */
+  signal: AbortSignal;
+}
+
+/** Trains from the last checkpoint on, and leaves the learner with the weights of its best epoch. */
+export async function fit(learner: Learner, job: Job, rows: Row[], heldOut: Row[], run: Run): Promise<void> {
+  const { epochs, batchSize, schedule } = job.settings;
+  const batchesOf = (epoch: number): Row[][] => epochBatches(rows, epoch, batchSize, job.seed);
+  const steps = sum(range(epochs), (epoch) => batchesOf(epoch).length);
+  const checkpoints = new Checkpoints(run.checkpoints, learner.optimiser);
+  const position = checkpoints.restore();
+  run.report({ kind: 'start', step: position.step, steps });
+
+  let savedAt = Date.now();
+  for (let epoch = 0, before = 0; epoch < epochs; epoch++) {
+    const batches = batchesOf(epoch);
+    const left = batches.slice(position.step - before);
+    before += batches.length;
+    let total = 0;
+    for (const [i, batch] of left.entries()) {
+      const step = ++position.step;
+      const loss = learner.learn(batch, step, rateShare(schedule, (step - 0.5) / steps));
+      if (!Number.isFinite(loss)) throw new UserError('Training diverged. Lower --learning-rate.');
+      total += loss;
+      run.report({ kind: 'step', step, loss: total / (i + 1) });
+
+      let due = step === steps || Date.now() - savedAt > CHECKPOINT_EVERY_MS;
+      if (step === before) {
+        const score = heldOut.length > 0 ? learner.score(heldOut) : null;
+        if (score !== null && score >= (position.best?.score ?? 0))
+          [position.best, due] = [{ step, score }, true];
+        const memory = {
+          megabytes: Math.round(process.memoryUsage.rss() / 1e6),
+          tensors: tf.memory().numTensors,
+        };
+        run.report({ kind: 'epoch', epoch: epoch + 1, epochs, loss: total / left.length, score, ...memory });
+      }
+      await setImmediate();
+      if (due || run.signal.aborted) {
+        checkpoints.save(position);
+        savedAt = Date.now();
+      }
+      if (run.signal.aborted)
+        throw new UserError(`Stopped at step ${step} of ${steps}. Run the same command to resume.`);
+    }
+  }
+  if (position.best) learner.parameters.write(checkpoints.weightsAt(position.best.step));
+}

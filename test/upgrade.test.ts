@@ -1,0 +1,29 @@
+import { readFileSync } from 'node:fs';
+import { bundledPath } from '@coursepulse/core';
+import { activateModels, Warehouse } from '@coursepulse/warehouse';
+import { jsonLines, ok, query } from './support/cli.js';
+import { scratch } from './support/scratch.js';
+
+const { file, path } = scratch();
+
+test('a store with the tables and the topic head of 0.1.0 opens whole', async () => {
+  const data = path();
+  const old = await Warehouse.open({ folder: data });
+  await old.command('CREATE TABLE schema_migrations (name String) ENGINE = ReplacingMergeTree ORDER BY name');
+  for (const name of ['0001_tables.sql', '0002_views.sql']) {
+    const script = readFileSync(bundledPath('infra/clickhouse', name), 'utf8').replace(/^--.*\n/gm, '');
+    for (const statement of script.split(/;$/m)) if (statement.trim()) await old.command(statement);
+    await old.insert('schema_migrations', ['name'], [[name]]);
+  }
+  const sentence = { text: 'Fair quiz.', topic: 'assessment', topic_confidence: 0.5, sentiment: 'positive' };
+  await old.insert('review_rows', ['id', 'review_id', 'sentences'], [['1', 'r1', [sentence]]]);
+  const head = readFileSync(bundledPath('test/fixtures/topic-1.safetensors'));
+  await activateModels(old, 'topic', [{ org_id: '', course_id: '', file: head }]);
+  await old.close();
+
+  expect(await query(data, 'SELECT * FROM review_sentences')).toMatchObject([
+    { ...sentence, other_topics: [] },
+  ]);
+  const labels = jsonLines(await ok(['label', 'topic', file('text\nI loved the pasta.\n'), '--data', data]));
+  expect(labels).toMatchObject([{ topic: 'Food', topic_confidence: expect.closeTo(0.6613, 2) }]);
+});
