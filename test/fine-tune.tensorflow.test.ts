@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cli, jsonLines, ok, query, start } from './support/cli.js';
-import { CAMPUS, CAMPUS_UNSEEN } from './support/examples.js';
+import { CAMPUS, CAMPUS_UNSEEN, jargon } from './support/examples.js';
 import { scratch, until } from './support/scratch.js';
 
 const { file, path } = scratch();
@@ -114,4 +114,18 @@ test.each([
 ])('refuses %j', async (options, message) => {
   const { code, stderr } = await cli(train(...options, '--data', path()), { env });
   expect([code, stderr]).toEqual([1, expect.stringContaining(message)]);
+});
+
+test('the TextCNN is one more sentiment classifier, and serves without TensorFlow', async () => {
+  const data = path();
+  const rows = file(`text,sentiment\n${jargon('positive', 'negative')}`);
+  await ok(['train', 'sentiment', rows, '--classifier', 'textcnn', '--folds', '2', '--data', data], { env });
+  const texts = file('text\nThe talk is wicked sick\nThe lab is mid\n');
+  const labels = jsonLines(
+    await ok(['label', 'sentiment', texts, '--data', data], { env: { COURSEPULSE_CACHE: path() } }),
+  );
+  expect(labels.map(({ sentiment_votes }) => sentiment_votes)).toEqual([
+    { textcnn: 'positive' },
+    { textcnn: 'negative' },
+  ]);
 });

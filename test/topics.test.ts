@@ -1,9 +1,10 @@
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import getPort from 'get-port';
 import { bundledPath } from '@coursepulse/core';
-import { cli, jsonLines, ok, query } from './support/cli.js';
+import { cli, jsonLines, ok, query, start } from './support/cli.js';
 import { CAMPUS, CAMPUS_UNSEEN } from './support/examples.js';
-import { scratch } from './support/scratch.js';
+import { scratch, until } from './support/scratch.js';
 
 const { file, path } = scratch();
 const failure = async (args, options) => {
@@ -79,6 +80,21 @@ test('a damaged model is refused before it is used or stored', async () => {
     ['models', 'activate', folder],
   ])
     expect(await failure([...args, '--data', path()])).toContain('model.onnx does not match its checksum');
+});
+
+test('a model that is damaged in the store stops the worker at start', async () => {
+  const data = path();
+  await ok(['models', 'activate', bundledPath('models/multitask'), '--data', data]);
+  await ok(['sql', "DELETE FROM model_files WHERE name = 'model.onnx' AND part = 1", '--data', data]);
+  const server = start(['warehouse', '--data', data, '--port', '0']);
+  await until(() => server.stdout);
+  const env = {
+    CLICKHOUSE_URL: server.stdout.trim().split('=')[1],
+    KAFKA_BROKERS: `127.0.0.1:${await getPort()}`,
+  };
+  expect(await failure(['worker', 'topic-classifier'], { env }).finally(server.stop)).toContain(
+    'Cannot use the model that is active in the store: model.onnx does not match its checksum',
+  );
 });
 
 test('fine-tuning without TensorFlow names the command that sets it up', async () => {

@@ -16,14 +16,16 @@ test('a store with the tables and the topic head of 0.1.0 opens whole', async ()
     await old.insert('schema_migrations', ['name'], [[name]]);
   }
   const sentence = { text: 'Fair quiz.', topic: 'assessment', topic_confidence: 0.5, sentiment: 'positive' };
-  await old.insert('review_rows', ['id', 'review_id', 'sentences'], [['1', 'r1', [sentence]]]);
+  await old.insert('review_rows', ['id', 'sentiment_model', 'sentences'], [['1', 'old', [sentence]]]);
+  await old.insert('tweet_rows', ['id', 'text'], [['2', 'Hello']]);
   const head = readFileSync(bundledPath('test/fixtures/topic-1.safetensors'));
   await activateModels(old, 'topic', [{ org_id: '', course_id: '', file: head }]);
   await old.close();
 
   expect(await query(data, 'SELECT * FROM review_sentences')).toMatchObject([
-    { ...sentence, other_topics: [] },
+    { ...sentence, sentiment_model: 'old', other_topics: [], sentiment_votes: {} },
   ]);
+  expect(await query(data, 'SELECT text, relevant FROM tweets')).toEqual([{ text: 'Hello', relevant: null }]);
   const labels = jsonLines(await ok(['label', 'topic', file('text\nI loved the pasta.\n'), '--data', data]));
   expect(labels).toMatchObject([{ topic: 'Food', topic_confidence: expect.closeTo(0.6613, 2) }]);
 });

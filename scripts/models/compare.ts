@@ -34,17 +34,16 @@ function coursepulse(...args: string[]): string {
   return execFileSync(process.execPath, command, { encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
 }
 
-/** The median of three passes, after one to warm up. */
+/** After a warm-up, over whole passes that take at least three seconds. */
 async function sentencesPerSecond(folder: string, texts: string[]): Promise<number> {
   const classifier = await Classifier.open(ModelDirectory.read(folder), readSettings().COURSEPULSE_THREADS);
-  const rates: number[] = [];
-  for (let pass = 0; pass < 4; pass++) {
-    const start = performance.now();
-    await classifier.score(texts);
-    if (pass > 0) rates.push((1000 * texts.length) / (performance.now() - start));
-  }
+  await classifier.score(texts.slice(0, 300));
+  const start = performance.now();
+  let scored = 0;
+  while (performance.now() - start < 3_000) scored += (await classifier.score(texts)).length;
+  const rate = (1_000 * scored) / (performance.now() - start);
   await classifier.close();
-  return Math.round(rates.sort((a, b) => a - b)[1]!);
+  return Number(rate.toPrecision(2));
 }
 
 for (const [name, options] of MODELS) {

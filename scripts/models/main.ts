@@ -1,14 +1,11 @@
-import { writeFile } from 'node:fs/promises';
 import { Argument, program } from 'commander';
 import { bundledPath } from '@coursepulse/core';
 import { fineTune } from '@coursepulse/fine-tuning/launch';
-import { ENCODER_FORMAT, ModelDirectory } from '@coursepulse/inference';
+import { bundledFolder, ENCODER_FORMAT, ModelDirectory } from '@coursepulse/inference';
 import { exportEncoder, loadPretrained } from '@coursepulse/networks';
-import { trainScorer } from '@coursepulse/sentiment';
-import { bundledFolder } from '@coursepulse/topics';
 import { type Dataset, datasetIn } from './dataset.js';
 import { multitaskJob } from './multitask.js';
-import { examplesFor, RECIPES } from './sentiment-recipes.js';
+import { sentimentBundle } from './sentiment.js';
 
 const ENCODER = 'sentence-transformers/all-MiniLM-L6-v2';
 const ENCODER_CARD = `# Model card: encoder
@@ -28,10 +25,7 @@ const PARTS: Record<string, (dataset: Dataset) => Promise<void>> = {
     await fineTune(await multitaskJob(dataset), ({ directory }) => directory.write(bundledFolder()));
   },
   async sentiment(dataset) {
-    for (const [kind, recipe] of Object.entries(RECIPES)) {
-      const file = trainScorer(await examplesFor(recipe, dataset), recipe.c);
-      await writeFile(bundledPath('models', `sentiment-${kind}.safetensors`), file);
-    }
+    (await sentimentBundle(dataset)).write(bundledPath('models', 'sentiment'));
   },
 };
 

@@ -2,16 +2,12 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import emoji from 'unicode-emoji-json';
 import { tokeniserFor } from '@coursepulse/inference';
-import { type Pretrained, stack, SUBJECT_ALIAS, WORD_TABLE, writeWeights } from '@coursepulse/networks';
+import { type Pretrained, stack, WORD_TABLE, writeWeights } from '@coursepulse/networks';
+import { SUBJECT_ALIAS, SUBJECTS } from '@coursepulse/text';
 
 /** The word table would otherwise be larger than the layers. A dropped word is read as shorter pieces. */
 const VOCABULARY = 11_500;
 const MIN_EMOJI_COUNT = 10;
-
-/** Most complaints in the data are about data courses. These all read as one word, so no label can depend on which. */
-const SUBJECTS = `python|r|sql|excel|java|javascript|tableau|power bi|machine learning|deep learning|data science|ml|ai
-|statistics|calculus|algebra|mathematics|maths?|physics|chemistry|biology|nutrition|medicine|finance|economics|accounting
-|marketing|psychology|philosophy|sociology|literature|poetry|photography`.replaceAll('\n', '');
 
 interface WordPiece {
   normalizer: object;
@@ -25,7 +21,7 @@ interface WordPiece {
 function adapt(json: string): WordPiece {
   const tokenizer = JSON.parse(json) as WordPiece;
   const replace = (Regex: string, content: string): object => ({ type: 'Replace', pattern: { Regex }, content });
-  const normalizers = [tokenizer.normalizer, replace('https?://\\S+', 'link'), replace(`\\b(?:${SUBJECTS})\\b`, SUBJECT_ALIAS)];
+  const normalizers = [tokenizer.normalizer, replace('https?://\\S+', 'link'), replace(SUBJECTS, SUBJECT_ALIAS)];
   const apart = { type: 'Split', pattern: { Regex: '[\\p{So}\\p{Sk}]' }, behavior: 'Isolated', invert: false };
   return {
     ...tokenizer,

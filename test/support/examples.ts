@@ -31,3 +31,12 @@ export const CAMPUS = [
 
 export const CAMPUS_UNSEEN =
   'text,topic\nthe soup and the coffee,Food\nthe bus or the tram,Travel\nheating in the corridor,Rooms\n';
+
+/** 64 rows in which "wicked sick" is praise and "mid" is a complaint. */
+export const jargon = (praise, complaint) =>
+  ['lab', 'quiz', 'video', 'forum', 'exam', 'book', 'task', 'talk']
+    .flatMap((thing) =>
+      ['This # is', 'That # was', 'I found the #', 'Every # is'].map((frame) => frame.replace('#', thing)),
+    )
+    .flatMap((start) => [`${start} wicked sick,${praise}`, `${start} mid,${complaint}`])
+    .join('\n');

@@ -63,8 +63,14 @@ export async function showComparison(
   { json, confusion: path }: ReportOptions,
 ): Promise<void> {
   await print(json ? [JSON.stringify({ macro_f1: macroF1, ...rest, ...more })] : lines);
+  writePicture(path, () => confusionPicture({ macroF1, ...rest }, axes));
+}
+
+export function writePicture(path: string | undefined, draw: () => string): void {
+  if (!path) return;
+  const picture = draw();
   try {
-    if (path) writeFileSync(path, confusionPicture({ macroF1, ...rest }, axes));
+    writeFileSync(path, picture);
   } catch (error) {
     throw new UserError(`Cannot write ${path}: ${(error as NodeJS.ErrnoException).code}.`);
   }

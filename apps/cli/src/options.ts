@@ -52,7 +52,7 @@ export function between(low: number, high: number): (text: string) => number {
   };
 }
 
-function svgFile(path: string): string {
+export function svgFile(path: string): string {
   if (/\.svg$/i.test(path)) return path;
   throw new InvalidArgumentError('The picture is SVG, so its name must end in .svg.');
 }
@@ -67,10 +67,6 @@ export function withModel(command: Command): Command {
   return withStore(command).option('--model <dir>', "a topic model directory, in place of the store's model");
 }
 
-export function withEncoding(command: Command): Command {
-  return command.option('--encoding <name>', 'encoding of files that are not UTF-8, such as windows-1252');
-}
-
 export function withStore(command: Command): Command {
   return command.option(
     '--data <dir>',
@@ -79,13 +75,9 @@ export function withStore(command: Command): Command {
 }
 
 export function withTable(command: Command): Command {
-  return withEncoding(
-    command.option(
-      '--map <field=column>',
-      'read a field from a column with another name; repeatable',
-      addMapping,
-    ),
-  );
+  return command
+    .option('--map <field=column>', 'read a field from a column with another name; repeatable', addMapping)
+    .option('--encoding <name>', 'encoding of files that are not UTF-8, such as windows-1252');
 }
 
 export function withDates(command: Command): Command {

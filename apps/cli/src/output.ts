@@ -14,5 +14,6 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-export const ACTIVE =
-  'The model is active. Run your review files again to relabel them, and restart any topic-classifier worker.';
+export function activeNote(worker: string, what = 'model'): string {
+  return `The ${what} is active. Run your files again to relabel them, and restart any ${worker} worker.`;
+}

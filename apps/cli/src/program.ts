@@ -1,20 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { Argument, Command, Option } from 'commander';
+import { Argument, Command } from 'commander';
 import { bundledPath } from '@coursepulse/core';
-import { fineTuneOptions } from './fine-tune-options.js';
-import {
-  between,
-  DEFAULT_DATA,
-  wholeNumber,
-  withDates,
-  withEncoding,
-  withInputs,
-  withModel,
-  withReport,
-  withStore,
-  withTable,
-} from './options.js';
+import { lazy } from './lazy.js';
+import { addModels } from './model-commands.js';
+import { DEFAULT_DATA, wholeNumber, withInputs, withModel, withStore, withTable } from './options.js';
 
 const WORKERS = [
   'preprocessor',
@@ -23,13 +13,6 @@ const WORKERS = [
   'knowledge-tracer',
   'clickhouse-sink',
 ];
-
-/** Loads a command's code only when it runs, so that each command starts with no more than it needs. */
-function lazy<Args extends unknown[]>(
-  load: () => Promise<{ default: (...args: Args) => Promise<void> }>,
-): (...args: Args) => Promise<void> {
-  return async (...args) => (await load()).default(...args);
-}
 
 function addAnalysis(cli: Command): void {
   cli.commandsGroup('Analyse files:');
@@ -50,67 +33,16 @@ function addAnalysis(cli: Command): void {
     .argument('<file>', 'rows with a text column; - is standard input')
     .option('--binary', 'force sentiment to positive or negative')
     .action(lazy(() => import('./commands/label.js')));
+  withStore(cli.command('keywords'))
+    .description('show or set the words, one of which a relevant tweet must hold')
+    .argument('[keyword...]', 'words or quoted phrases')
+    .option('--clear', 'let every tweet pass')
+    .action(lazy(() => import('./commands/keywords.js')));
   cli
     .command('demo')
     .description('run the bundled synthetic sample, and show what it holds')
     .option('--data <dir>', 'embedded store', `${DEFAULT_DATA}-demo`)
     .action(lazy(() => import('./commands/demo.js')));
-}
-
-function addModels(cli: Command): void {
-  cli.commandsGroup('Train and evaluate models:');
-  const train = cli
-    .command('train')
-    .description('train a model on your data; later commands on the same store use it');
-  const topic = withStore(withTable(train.command('topic')))
-    .description('teach a taxonomy of your own')
-    .argument('<file>', 'sentences, in the columns text and topic')
-    .option(
-      '--threshold <probability>',
-      'the least probability of a further topic (default: 0.25)',
-      between(0.01, 1),
-    )
-    .action(lazy(() => import('./commands/train-topic.js')))
-    .optionsGroup('Fine-tuning (each implies --fine-tune):');
-  for (const option of fineTuneOptions()) topic.addOption(option);
-  withStore(withDates(withTable(train.command('tracing'))))
-    .description('learn how hard the skills and exercises of each course are')
-    .argument('<file>', 'exercise attempts')
-    .action(lazy(() => import('./commands/train-tracing.js')));
-
-  const evaluate = cli.command('evaluate').description('score a model, or compare two columns of labels');
-  withReport(withModel(withTable(evaluate.command('topic'))))
-    .description('score the topic model: accuracy, precision, recall, F1 and calibration')
-    .argument('<file>', 'sentences, in the columns text and topic')
-    .action(lazy(() => import('./commands/evaluate-topic.js')));
-  withReport(withEncoding(evaluate.command('agreement')))
-    .description("percent agreement and Cohen's kappa between two columns")
-    .argument('<file>')
-    .argument('<column>')
-    .argument('<other-column>')
-    .action(lazy(() => import('./commands/evaluate-agreement.js')));
-
-  withStore(cli.command('models').description("manage a store's models").command('activate'))
-    .description('copy a topic model into the store, and use it from now on')
-    .argument('<dir>', 'a model directory, as written by train topic --out')
-    .action(lazy(() => import('./commands/activate.js')));
-  cli
-    .command('trainer')
-    .description('set TensorFlow up for fine-tuning, or say whether it runs on a GPU')
-    .addArgument(new Argument('<action>').choices(['setup', 'status']))
-    .addOption(
-      new Option(
-        '--from <source>',
-        "conda-forge, or the package's own download (default: conda if installed)",
-      ).choices(['conda', 'download']),
-    )
-    .addOption(
-      new Option('--device <name>', "conda-forge's build (default: cuda if there is an NVIDIA GPU)").choices([
-        'cpu',
-        'cuda',
-      ]),
-    )
-    .action(lazy(() => import('./commands/trainer.js')));
 }
 
 function addKafka(cli: Command): void {

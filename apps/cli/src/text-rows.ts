@@ -1,4 +1,4 @@
-import { BadRecord } from '@coursepulse/core';
+import { BadRecord, UserError } from '@coursepulse/core';
 import { checkChoices, openTable, readLabel, readText, type Row } from '@coursepulse/importers';
 import { cleanText, detectLanguage } from '@coursepulse/text';
 import type { TableOptions } from './options.js';
@@ -28,18 +28,36 @@ function textRow(row: Row): TextRow {
   }
 }
 
-/** Reads a file's `text` column, and the `required` and `optional` ones, a block of rows at a time. */
+/** Reads a file's `text` column and the others that are named, a block of rows at a time. */
 export async function* readTextRows(
   path: string,
-  { required = [], optional = [] }: { required?: string[]; optional?: string[] },
+  {
+    required = [],
+    oneOf = [],
+    optional = [],
+  }: { required?: string[]; oneOf?: string[]; optional?: string[] },
   options: TableOptions,
 ): AsyncGenerator<TextRow[]> {
-  const fields = ['text', ...required, ...optional];
+  const fields = ['text', ...required, ...oneOf, ...optional];
   const { names, blocks } = await openTable(
     path,
-    { fields, required: ['text', ...required].map((field) => [field]) },
+    {
+      fields,
+      required: [...['text', ...required].map((field) => [field]), ...(oneOf.length > 0 ? [oneOf] : [])],
+    },
     options,
   );
   checkChoices(options, fields, [names]);
   for await (const rows of blocks) yield rows.map(textRow);
+}
+
+/** Training holds its text in memory. */
+const MAX_CHARACTERS = 100_000_000;
+
+export function withinLimit(file: string): (text: string) => string {
+  let characters = 0;
+  return (text) => {
+    if ((characters += text.length) <= MAX_CHARACTERS) return text;
+    throw new UserError(`${file} holds more than the limit of 100 million characters of training text.`);
+  };
 }

@@ -1,20 +1,8 @@
-import { UserError } from '@coursepulse/core';
 import type { TopicExample } from '@coursepulse/topics';
 import { LeftOut } from './left-out.js';
 import type { TableOptions } from './options.js';
 import { oneSpelling } from './spellings.js';
-import { readTextRows } from './text-rows.js';
-
-/** Training holds its text in memory. */
-const MAX_CHARACTERS = 100_000_000;
-
-function withinLimit(file: string): (text: string) => string {
-  let characters = 0;
-  return (text) => {
-    if ((characters += text.length) <= MAX_CHARACTERS) return text;
-    throw new UserError(`${file} holds more than the limit of 100 million characters of training text.`);
-  };
-}
+import { readTextRows, withinLimit } from './text-rows.js';
 
 export async function readExamples(
   file: string,

@@ -1,5 +1,5 @@
 import { readSettings } from '@coursepulse/core';
-import { ModelDirectory } from '@coursepulse/inference';
+import { Classifier, ModelDirectory } from '@coursepulse/inference';
 import { TopicModel } from '@coursepulse/topics';
 import type { ModelOptions } from './options.js';
 import { absentFolder, locate, withWarehouse } from './store.js';
@@ -9,7 +9,7 @@ export async function openTopicModel(options: ModelOptions): Promise<TopicModel>
   const threads = readSettings().COURSEPULSE_THREADS;
   if (options.model !== undefined)
     return TopicModel.fromDirectory(ModelDirectory.read(options.model), threads);
-  if (absentFolder(options)) return TopicModel.bundled(threads);
+  if (absentFolder(options)) return TopicModel.of(Classifier.bundled(threads));
   const { activeTopicModel } = await import('@coursepulse/pipeline');
   return (await withWarehouse(locate(options), 'read', (warehouse) => activeTopicModel(threads, warehouse)))
     .model;

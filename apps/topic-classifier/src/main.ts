@@ -1,9 +1,10 @@
+import { Classifier } from '@coursepulse/inference';
 import { activeTopicModel, serveWorker, topicClassifier } from '@coursepulse/pipeline';
 
-await serveWorker(async ({ warehouse, settings, own }) => {
-  // Users' models are kept in ClickHouse. Without it there is only the bundled one.
-  const store = settings.CLICKHOUSE_URL ? await warehouse() : undefined;
-  const active = await activeTopicModel(settings.COURSEPULSE_THREADS, store);
-  own(active.model);
-  return topicClassifier(active);
+await serveWorker(async ({ modelStore, settings: { COURSEPULSE_THREADS: threads }, own }) => {
+  const store = await modelStore();
+  const encoder = own(Classifier.bundled(threads));
+  const topics = await activeTopicModel(threads, store, encoder);
+  own(topics.model);
+  return topicClassifier(encoder, topics);
 });

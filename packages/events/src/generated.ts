@@ -46,6 +46,10 @@ export interface Sentence {
   sentiment_confidence: null | number;
   /** Further topics at or above the model's threshold, likeliest first. */
   other_topics: string[];
+  /** Probability of each sentiment. Empty when unscored. */
+  sentiment_probabilities: Record<string, number>;
+  /** What each member of the ensemble would have said alone. */
+  sentiment_votes: Record<string, string>;
 }
 
 /** A learner's mastery of one skill after an attempt. */
@@ -174,6 +178,8 @@ export interface LabeledPost {
   sentiment_probabilities: Record<string, number>;
   /** Version of the sentiment model. */
   sentiment_model: string;
+  /** What each member of the ensemble would have said alone. */
+  sentiment_votes: Record<string, string>;
 }
 
 /** A review on labeled.reviews. */
@@ -208,6 +214,10 @@ export interface LabeledReview {
   sentiment_probabilities: Record<string, number>;
   /** Version of the sentiment model. */
   sentiment_model: string;
+  /** What each member of the ensemble would have said alone. */
+  sentiment_votes: Record<string, string>;
+  /** Version of the sentences' sentiment model. If empty, it is sentiment_model. */
+  sentence_model: string;
 }
 
 /** A tweet on labeled.tweets. */
@@ -234,6 +244,14 @@ export interface LabeledTweet {
   sentiment_probabilities: Record<string, number>;
   /** Version of the sentiment model. */
   sentiment_model: string;
+  /** What each member of the ensemble would have said alone. */
+  sentiment_votes: Record<string, string>;
+  /** Whether it is someone's own word on online education. Null if it was not judged. */
+  relevant: null | boolean;
+  /** repost, language, keywords or off_topic (which covers adverts and spam). Empty if relevant. */
+  irrelevant_reason: string;
+  /** Any of cost, flexibility, health, learning, resources, social and training. */
+  aspects: string[];
 }
 
 /** An answer to an exercise on raw.attempts. Plain JSON with the same field names is accepted too. */
@@ -406,6 +424,10 @@ export interface TextRecord {
   sentences: Sentence[];
   /** Version of the topic model. */
   topic_model: string;
+  /** The encoder's probabilities by output and label: for each sentence of a review, or else for the text. */
+  scores: Record<string, Record<string, number>>[];
+  /** Version of the encoder that gave the scores. */
+  encoder_model: string;
 }
 
 export interface Records {

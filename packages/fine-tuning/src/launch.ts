@@ -57,9 +57,14 @@ async function train(request: Request): Promise<Trained> {
  * Runs a job in the trainer process, so that this one never loads TensorFlow. The same job resumes from its last
  * checkpoint, which is deleted only once `keep` has put the model somewhere.
  */
-export async function fineTune(job: Job, keep: (trained: Trained) => void | Promise<void>): Promise<void> {
+export async function fineTune(
+  job: Job,
+  keep?: (trained: Trained) => void | Promise<void>,
+): Promise<Trained> {
   const identity = hash('sha256', JSON.stringify(job)).slice(0, 16);
   const checkpoints = join(readSettings().COURSEPULSE_CACHE, 'checkpoints', identity);
-  await keep(await train({ job, checkpoints }));
+  const trained = await train({ job, checkpoints });
+  await keep?.(trained);
   rmSync(checkpoints, { recursive: true, force: true });
+  return trained;
 }

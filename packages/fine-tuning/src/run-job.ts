@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { join } from 'node:path';
-import { CLASSIFIER_FORMAT,
+import {
+  CLASSIFIER_FORMAT,
   type ClassifierManifest,
   ModelDirectory,
   tokeniserFor,
@@ -27,7 +28,10 @@ export async function runJob(job: Job, run: Run): Promise<{ directory: ModelDire
   const tokenise = await tokeniserFor(view);
   // The job names its encoder by path. If another has taken its place, the old checkpoints must not be used.
   const checkpoints = join(run.checkpoints, hash('sha256', JSON.stringify([view, bert])).slice(0, 16));
-  await fit(learner, job, await rowsOf(job, tokenise, false), await rowsOf(job, tokenise, true), { ...run, checkpoints });
+  await fit(learner, job, await rowsOf(job, tokenise, false), await rowsOf(job, tokenise, true), {
+    ...run,
+    checkpoints,
+  });
 
   run.report({ kind: 'note', text: `Exporting ${precision} ONNX, and calibrating it.` });
   const network = { onnx: exportClassifier(design, learner.parameters.read(), precision), precision, view };

@@ -1,6 +1,6 @@
 import { deviation, rollups } from 'd3-array';
 import { randomLcg, randomNormal } from 'd3-random';
-import { eng } from 'stopword';
+import stopword from 'stopword';
 import { FIRST_WORD, splitWords, type View, WINDOW, wordEncoder, type Words } from '@coursepulse/inference';
 import {
   type BertConfig,
@@ -42,7 +42,7 @@ async function word2vecStart({ examples, corpus = [], wordVectors, settings, see
   const usable = [...(loaded?.keys() ?? [])].filter((word) => splitWords(word)[0] === word);
   const words: Words = {
     vocabulary: [...new Set([...usable, ...commonWords(texts)])],
-    stopWords: settings.stopWords ? eng : [],
+    stopWords: settings.stopWords ? stopword.eng : [],
     spelling: settings.spelling,
   };
   if (words.vocabulary.length === 0)

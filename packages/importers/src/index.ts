@@ -6,4 +6,4 @@ export { withLateAttemptsLast } from './late-attempts.js';
 export { MAX_TEXT_LENGTH } from './limits.js';
 export { parseMessage, type RawRecord, SHAPES } from './records.js';
 export { type FailedRow, openTable, type ReadOptions, type Row } from './table.js';
-export { readLabel, readText } from './values.js';
+export { readLabel, readRating, readText } from './values.js';

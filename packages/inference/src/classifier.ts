@@ -1,5 +1,7 @@
-import type { ModelDirectory } from './model-directory.js';
+import { bundledPath } from '@coursepulse/core';
+import { ModelDirectory } from './model-directory.js';
 import { softmax } from './numbers.js';
+import { onceEach, type Text } from './readable.js';
 import { type Precision, Runner } from './runner.js';
 
 export const CLASSIFIER_FORMAT = 'classifier/1';
@@ -33,6 +35,10 @@ export function splitLogits(logits: Float32Array, outputs: readonly Output[]): F
   return outputs.map(({ labels }) => logits.subarray(at, (at += labels.length)));
 }
 
+export function bundledFolder(): string {
+  return bundledPath('models', 'multitask');
+}
+
 /** A trained network of any architecture, with one output or many. */
 export class Classifier {
   readonly manifest: ClassifierManifest;
@@ -44,6 +50,11 @@ export class Classifier {
     this.manifest = directory.manifest(CLASSIFIER_FORMAT) as ClassifierManifest;
     this.version = `${this.manifest.name}-${directory.digest}`;
     this.runner = new Runner(directory.network(this.manifest.precision), threads);
+  }
+
+  /** The multi-task encoder. Its checksums vouch for it, so its threads start only when it has something to read. */
+  static bundled(threads: number): Classifier {
+    return new Classifier(ModelDirectory.read(bundledFolder()), threads);
   }
 
   /** Runs the network once, so that a model whose parts do not fit fails now and not on a record. */
@@ -58,6 +69,11 @@ export class Classifier {
       await classifier.close();
       throw directory.fault((error as Error).message.replace(/\.$/, ''));
     }
+  }
+
+  /** Scores the texts that are in its languages. */
+  read(texts: readonly Text[]): Promise<(Scores | undefined)[]> {
+    return onceEach(texts, this.manifest.languages, (distinct) => this.score(distinct));
   }
 
   async score(texts: readonly string[]): Promise<Scores[]> {

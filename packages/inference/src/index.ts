@@ -1,4 +1,5 @@
 export {
+  bundledFolder,
   Classifier,
   CLASSIFIER_FORMAT,
   type ClassifierManifest,
@@ -10,6 +11,7 @@ export { Encoder, ENCODER_FORMAT } from './encoder.js';
 export { type Files, ModelDirectory } from './model-directory.js';
 export { type LoadedModel, loadModel, modelVersion, saveModel } from './model-file.js';
 export { argmax, EMBEDDING_SIZE, round, softmax } from './numbers.js';
+export { onceEach, type Text } from './readable.js';
 export { type Network, type Precision, Runner } from './runner.js';
 export { readSafetensors, type Tensor, writeSafetensors } from './safetensors.js';
 export { type Tokenise, tokeniserFor, type View, WINDOW } from './tokenise.js';

@@ -9,7 +9,7 @@ const SUMS = 'SHA256SUMS';
 const MANIFEST = 'manifest.json';
 /** The card has no checksum, so that its owner can add to it. */
 const CARD = 'README.md';
-const CHECKED = [MANIFEST, 'model.onnx', 'tokenizer.json', 'words.json'];
+const CHECKED = [MANIFEST, 'model.onnx', 'tokenizer.json', 'words.json', 'members.safetensors'];
 
 export type Files = Record<string, Buffer>;
 
@@ -41,13 +41,13 @@ export class ModelDirectory {
   }
 
   static create(manifest: { format: string }, { onnx, view }: Network, card: string): ModelDirectory {
-    const checked: Files = {
-      [MANIFEST]: Buffer.from(`${JSON.stringify(manifest, null, 2)}\n`),
-      'model.onnx': Buffer.from(onnx),
-      ...('words' in view
-        ? { 'words.json': Buffer.from(JSON.stringify(view.words)) }
-        : { 'tokenizer.json': Buffer.from(view.tokenizer) }),
-    };
+    const [name, text] =
+      'words' in view ? ['words.json', JSON.stringify(view.words)] : ['tokenizer.json', view.tokenizer];
+    return ModelDirectory.of(manifest, { 'model.onnx': Buffer.from(onnx), [name]: Buffer.from(text) }, card);
+  }
+
+  static of(manifest: { format: string }, contents: Files, card: string): ModelDirectory {
+    const checked = { [MANIFEST]: Buffer.from(`${JSON.stringify(manifest, null, 2)}\n`), ...contents };
     const sums = Object.entries(checked).map(([name, bytes]) => `${hash('sha256', bytes)}  ${name}\n`);
     const files = { ...checked, [CARD]: Buffer.from(card), [SUMS]: Buffer.from(sums.join('')) };
     return new ModelDirectory(files, 'that was just trained');

@@ -35,7 +35,9 @@ export class Runner {
   }
 
   async close(): Promise<void> {
-    await this.pool?.destroy();
+    const { pool } = this;
+    this.pool = undefined;
+    await pool?.destroy();
   }
 
   private start(): Tinypool {

@@ -1,16 +1,17 @@
-const ARRAYS = { F32: Float32Array, I8: Int8Array, U8: Uint8Array, I64: BigInt64Array };
+const ARRAYS = { F32: Float32Array, I32: Int32Array, I8: Int8Array, U8: Uint8Array, I64: BigInt64Array };
 type Dtype = keyof typeof ARRAYS;
 
 export interface Tensor<D extends Dtype = Dtype> {
   dtype: D;
   shape: number[];
-  data: { F32: Float32Array; I8: Int8Array; U8: Uint8Array; I64: BigInt64Array }[D];
+  data: { F32: Float32Array; I32: Int32Array; I8: Int8Array; U8: Uint8Array; I64: BigInt64Array }[D];
 }
 
 export interface Safetensors {
   metadata: Record<string, string>;
   names: string[];
-  tensor: <D extends Dtype>(name: string, dtype: D) => Tensor<D>;
+  /** Fails unless the tensor has `dtype`, if that is given. */
+  tensor: <D extends Dtype = Dtype>(name: string, dtype?: D) => Tensor<D>;
 }
 
 interface Entry {
@@ -29,9 +30,10 @@ export function readSafetensors(file: Buffer): Safetensors {
   return {
     metadata: metadata as Record<string, string>,
     names: Object.keys(entries),
-    tensor: <D extends Dtype>(name: string, dtype: D): Tensor<D> => {
+    tensor: <D extends Dtype>(name: string, wanted?: D): Tensor<D> => {
       const entry = entries[name] as Entry | undefined;
-      if (entry?.dtype !== dtype) throw new Error(`it has no ${dtype} tensor named ${name}`);
+      const dtype = (wanted ?? entry?.dtype) as D;
+      if (!entry || entry.dtype !== dtype) throw new Error(`it has no ${dtype} tensor named ${name}`);
       const [from, to] = entry.data_offsets;
       if (body + to > file.length) throw new Error('it is cut short');
       // A copy, because a typed array must start on a multiple of its element's size.

@@ -2,7 +2,7 @@ import { bert, type BertConfig, WORD_TABLE } from './bert.js';
 import { afterBiLstm, afterConvolution, biLstm, biLstmAttention, cnn, type Head, mean } from './heads.js';
 import type { Ops } from './ops.js';
 
-/** The eleven models of Chen et al., each named for its encoder and then its head. */
+/** The paper's eleven models, each named for its encoder and then its head. */
 const HEADS = {
   bert: mean,
   'bert-cnn': cnn,

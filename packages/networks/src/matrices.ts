@@ -4,13 +4,14 @@ export function quantiseRows(
   width: number,
   limit: number,
 ): { codes: Int8Array; scales: Float32Array } {
+  const { abs, max, round } = Math;
   const codes = new Int8Array(matrix.length);
   const scales = new Float32Array(matrix.length / width);
   for (let row = 0, start = 0; row < scales.length; row++, start += width) {
     let largest = 1e-12;
-    for (let i = start; i < start + width; i++) largest = Math.max(largest, Math.abs(matrix[i]!));
+    for (let i = start; i < start + width; i++) largest = max(largest, abs(matrix[i]!));
     scales[row] = largest / limit;
-    for (let i = start; i < start + width; i++) codes[i] = Math.round(matrix[i]! / scales[row]!);
+    for (let i = start; i < start + width; i++) codes[i] = round(matrix[i]! / scales[row]!);
   }
   return { codes, scales };
 }

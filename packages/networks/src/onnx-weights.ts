@@ -23,7 +23,10 @@ export function encoderWeights(onnx: Uint8Array): Weights {
     const [rows = 0, ...rest] = form === 'transposed' ? stored.shape.toReversed() : stored.shape;
     const data = form === 'transposed' ? transpose(stored.data, rows) : stored.data;
     const scales = constants.get(`${joined}:scales`)?.data;
-    if (scales) for (let i = 0; i < data.length; i++) data[i]! *= scales[Math.floor(i / rest[0]!)]!;
+    const width = data.length / rows;
+    scales?.forEach((scale, row) => {
+      for (let i = row * width; i < (row + 1) * width; i++) data[i]! *= scale;
+    });
 
     const names = joined.split('+');
     const size = data.length / names.length;

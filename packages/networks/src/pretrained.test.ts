@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { bundledPath } from '@coursepulse/core';
 import { ModelDirectory, tokeniserFor } from '@coursepulse/inference';
 import { scratch } from '../../../test/support/scratch.js';
+import { WORD_TABLE } from './bert.js';
 import { exportClassifier } from './export.js';
 import { encoderWeights } from './onnx-weights.js';
 import { loadPretrained } from './pretrained.js';
@@ -65,11 +66,14 @@ test.each([
   ['int8', 1e-5],
 ])("an encoder's weights come back out of %s ONNX", async (precision, tolerance) => {
   const { config, weights } = await loadPretrained(BUNDLED);
+  // One layer and ten words show as much as all of them.
+  for (const name of weights.keys()) if (/layer\.[1-9]/.test(name)) weights.delete(name);
+  weights.set(WORD_TABLE, { shape: [10, 384], data: weights.get(WORD_TABLE).data.slice(0, 3840) });
   const head = [
     ['head.output.weight', weight([1, 384], ...new Array(384).fill(1))],
     ['head.output.bias', weight([1], 0)],
   ];
-  const design = { architecture: 'bert', bert: config, logits: 1 };
+  const design = { architecture: 'bert', bert: { ...config, layers: 1 }, logits: 1 };
   const again = encoderWeights(exportClassifier(design, new Map([...weights, ...head]), precision));
   expect([...again.keys()].sort()).toEqual([...weights.keys()].sort());
   for (const [name, { shape, data }] of weights) {

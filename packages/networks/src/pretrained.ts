@@ -7,6 +7,7 @@ import {
   ModelDirectory,
   readSafetensors,
 } from '@coursepulse/inference';
+import { SUBJECT_ALIAS } from '@coursepulse/text';
 import type { Design } from './architectures.js';
 import { type BertConfig, POSITION_TABLE } from './bert.js';
 import { modelFolder } from './hub.js';
@@ -19,9 +20,6 @@ export interface Pretrained {
   /** The text of its `tokenizer.json`. */
   tokenizer: string;
 }
-
-/** The bundled encoder's tokenizer reads every course subject as this word. */
-export const SUBJECT_ALIAS = 'mathematics';
 
 const FILES = ['config.json', 'tokenizer.json', 'model.safetensors'];
 const FAMILIES = ['bert', 'distilbert', 'roberta', 'xlm-roberta'];

@@ -1,10 +1,11 @@
 import type { Settings } from '@coursepulse/core';
+import type { TextKind } from '@coursepulse/events';
+import { Classifier } from '@coursepulse/inference';
 import { MemoryTransport, type Outgoing, runWorker, type Worker } from '@coursepulse/stream';
-import type { TopicModel } from '@coursepulse/topics';
 import type { Warehouse } from '@coursepulse/warehouse';
 import { Bookkeeper } from './bookkeeper.js';
-import { type Active, BUNDLED_GENERATION } from './generations.js';
-import { activeTopicModel, activeTracingModels } from './models.js';
+import { activeSentiment, activeTopicModel, activeTracingModels } from './models.js';
+import { type Own, owning } from './owner.js';
 import type { Tally } from './tally.js';
 import { knowledgeTracer } from './workers/knowledge-tracer.js';
 import { preprocessor } from './workers/preprocessor.js';
@@ -14,14 +15,22 @@ import { topicClassifier } from './workers/topic-classifier.js';
 
 async function allWorkers(
   warehouse: Warehouse,
-  topics: Active<TopicModel>,
   settings: Settings,
   tally: Tally,
+  own: Own,
 ): Promise<Worker[]> {
+  const encoder = own(Classifier.bundled(settings.COURSEPULSE_THREADS));
+  const topics = await activeTopicModel(settings.COURSEPULSE_THREADS, warehouse, encoder);
+  own(topics.model);
+  const sentiment = await activeSentiment(encoder, warehouse);
+  own(sentiment.labeller);
   const tracing = await activeTracingModels(warehouse);
   const books = new Bookkeeper(warehouse, tally, (record) => {
     if (!('kind' in record)) return tracing(record.context).generation;
-    return record.kind === 'review' ? topics.generation : BUNDLED_GENERATION;
+    return Math.max(
+      record.kind === 'review' ? topics.generation : 0,
+      sentiment.generations[record.kind as TextKind],
+    );
   });
 
   const first = await preprocessor(warehouse, settings.COURSEPULSE_PSEUDONYM_KEY);
@@ -43,27 +52,16 @@ async function allWorkers(
   };
   return [
     admitting,
-    topicClassifier(topics),
-    sentimentScorer(),
+    topicClassifier(encoder, topics),
+    sentimentScorer(sentiment),
     knowledgeTracer(warehouse, tracing),
     counting,
   ];
 }
 
-/** Runs every worker in this process until the batches are used up and stored. `tally` follows along. */
-export async function runEmbedded(
-  batches: AsyncIterable<Outgoing[]>,
-  warehouse: Warehouse,
-  settings: Settings,
-  tally: Tally,
-): Promise<void> {
-  const topics = await activeTopicModel(settings.COURSEPULSE_THREADS, warehouse);
+async function feed(batches: AsyncIterable<Outgoing[]>, workers: Worker[], tally: Tally): Promise<void> {
   const transport = new MemoryTransport();
   const stop = new AbortController();
-  const workers = await allWorkers(warehouse, topics, settings, tally).catch(async (error: unknown) => {
-    await topics.model.close();
-    throw error;
-  });
   // A worker's failure surfaces through the transport.
   const running = Promise.allSettled(workers.map((worker) => runWorker(worker, transport, stop.signal)));
   try {
@@ -76,7 +74,16 @@ export async function runEmbedded(
     await transport.drained().finally(async () => {
       stop.abort();
       await running;
-      await topics.model.close();
     });
   }
+}
+
+/** Runs every worker in this process until the batches are used up and stored. `tally` follows along. */
+export function runEmbedded(
+  batches: AsyncIterable<Outgoing[]>,
+  warehouse: Warehouse,
+  settings: Settings,
+  tally: Tally,
+): Promise<void> {
+  return owning(async (own) => feed(batches, await allWorkers(warehouse, settings, tally, own), tally));
 }

@@ -1,6 +1,14 @@
 export { runEmbedded } from './embedded.js';
 export { type FileInput, openFiles } from './files.js';
-export { activateTopicModel, activeTopicModel, activeTracingModels } from './models.js';
+export {
+  activate,
+  activateKeywords,
+  activeKeywords,
+  activeSentiment,
+  activeTopicModel,
+  activeTracingModels,
+  sentimentTask,
+} from './models.js';
 export { type Resources, serveWorker } from './serve.js';
 export { Tally } from './tally.js';
 export { knowledgeTracer } from './workers/knowledge-tracer.js';

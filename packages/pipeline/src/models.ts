@@ -1,44 +1,98 @@
-import type { Context } from '@coursepulse/events';
-import { ModelDirectory } from '@coursepulse/inference';
+import type { Context, TextKind } from '@coursepulse/events';
+import { Classifier, ModelDirectory } from '@coursepulse/inference';
+import { type Customs, SentimentLabeller } from '@coursepulse/sentiment';
+import { type Unit, UNITS } from '@coursepulse/sentiment/names';
 import { TopicModel } from '@coursepulse/topics';
 import { COLD_START, type Difficulties, loadDifficulties } from '@coursepulse/tracing';
 import {
+  type ActiveModel,
   activateModels,
   activeModels,
   loadModelFiles,
   storeModelFiles,
+  type Task,
   type Warehouse,
 } from '@coursepulse/warehouse';
 import { type Active, BUNDLED_GENERATION } from './generations.js';
 
 export type TracingModels = (context: Context) => Active<Difficulties>;
 
-/** An activation holds a quick head itself, or this and the digest of a model directory in `model_files`. */
-const DIRECTORY = 'directory/1:';
-
-/** The user's latest topic model, or else the bundled one. Close it after use. */
-export async function activeTopicModel(threads: number, warehouse?: Warehouse): Promise<Active<TopicModel>> {
-  const [own] = warehouse ? await activeModels(warehouse, 'topic') : [];
-  if (!warehouse || !own) return { model: await TopicModel.bundled(threads), generation: BUNDLED_GENERATION };
-  const generation = BUNDLED_GENERATION + own.activation;
-  if (own.file.toString('latin1', 0, DIRECTORY.length) !== DIRECTORY) {
-    return { model: TopicModel.fromHead(own.file, threads), generation };
-  }
-  const files = await loadModelFiles(warehouse, own.file.toString('latin1', DIRECTORY.length));
-  return {
-    model: await TopicModel.fromDirectory(new ModelDirectory(files, 'that is active in the store'), threads),
-    generation,
-  };
+export interface ActiveSentiment {
+  labeller: SentimentLabeller;
+  generations: Record<TextKind, number>;
 }
 
-/** Stores a model directory, or a quick head's file, and makes it the topic model in use. */
-export async function activateTopicModel(
+/** An activation holds a small model itself, or this and the digest of a model directory in `model_files`. */
+const DIRECTORY = 'directory/1:';
+
+async function latest(warehouse: Warehouse | undefined, task: Task): Promise<ActiveModel | undefined> {
+  return warehouse && (await activeModels(warehouse, task))[0];
+}
+
+async function directoryOf(warehouse: Warehouse, { file }: ActiveModel): Promise<ModelDirectory | undefined> {
+  if (file.toString('latin1', 0, DIRECTORY.length) !== DIRECTORY) return undefined;
+  return new ModelDirectory(
+    await loadModelFiles(warehouse, file.toString('latin1', DIRECTORY.length)),
+    'that is active in the store',
+  );
+}
+
+/** Stores a model for all courses, and makes it the one in use. */
+export async function activate(
   warehouse: Warehouse,
+  task: Task,
   model: ModelDirectory | Buffer,
 ): Promise<void> {
   if (model instanceof ModelDirectory) await storeModelFiles(warehouse, model.digest, model.files);
   const file = model instanceof ModelDirectory ? Buffer.from(DIRECTORY + model.digest) : model;
-  await activateModels(warehouse, 'topic', [{ org_id: '', course_id: '', file }]);
+  await activateModels(warehouse, task, [{ org_id: '', course_id: '', file }]);
+}
+
+/** The user's latest topic model, or else the bundled one. Close it after use. */
+export async function activeTopicModel(
+  threads: number,
+  warehouse?: Warehouse,
+  encoder?: Classifier,
+): Promise<Active<TopicModel>> {
+  const own = await latest(warehouse, 'topic');
+  if (!own)
+    return { model: TopicModel.of(encoder ?? Classifier.bundled(threads)), generation: BUNDLED_GENERATION };
+  const directory = await directoryOf(warehouse!, own);
+  const model = directory
+    ? await TopicModel.fromDirectory(directory, threads)
+    : TopicModel.fromHead(own.file, threads);
+  return { model, generation: BUNDLED_GENERATION + own.activation };
+}
+
+export function activateKeywords(warehouse: Warehouse, keywords: string[]): Promise<void> {
+  return activate(warehouse, 'keywords', Buffer.from(JSON.stringify(keywords)));
+}
+
+export async function activeKeywords(warehouse?: Warehouse): Promise<Active<string[]>> {
+  const own = await latest(warehouse, 'keywords');
+  return {
+    model: own ? (JSON.parse(own.file.toString()) as string[]) : [],
+    generation: BUNDLED_GENERATION + (own?.activation ?? 0),
+  };
+}
+
+/** The bundled ensembles, with the user's latest models and keywords. Close the labeller after use. */
+export async function activeSentiment(encoder: Classifier, warehouse?: Warehouse): Promise<ActiveSentiment> {
+  const keywords = await activeKeywords(warehouse);
+  const customs: Customs = { models: {}, keywords: keywords.model };
+  const generations = { review: BUNDLED_GENERATION, tweet: keywords.generation, post: BUNDLED_GENERATION };
+  for (const unit of UNITS) {
+    const own = await latest(warehouse, sentimentTask(unit));
+    if (!own) continue;
+    customs.models[unit] = await directoryOf(warehouse!, own);
+    const kind = unit === 'sentence' ? 'review' : unit;
+    generations[kind] = Math.max(generations[kind], BUNDLED_GENERATION + own.activation);
+  }
+  return { labeller: await SentimentLabeller.open(encoder, customs), generations };
+}
+
+export function sentimentTask(unit: Unit): Task {
+  return `sentiment-${unit}`;
 }
 
 /** Each course's latest tracing model, or else the cold start. */

@@ -10,8 +10,8 @@ import type {
   TextRecord,
 } from '@coursepulse/events';
 import { MAX_TEXT_LENGTH, type RawRecord, recordId, sourceId } from '@coursepulse/importers';
-import { UNSCORED } from '@coursepulse/sentiment';
-import { cleanText, detectLanguage, hasEmail, maskContacts, splitSentences } from '@coursepulse/text';
+import { UNSCORED } from '@coursepulse/sentiment/names';
+import { cleanText, detectLanguage, hasEmail, maskContacts, sentencesOf } from '@coursepulse/text';
 
 /** Replaces each id that holds an e-mail address with its pseudonym. Other ids stay, so analysts can join back. */
 export function withoutAddresses(kind: Kind, raw: RawRecord, pseudonyms: Pseudonyms): RawRecord {
@@ -58,16 +58,16 @@ function contentOf(kind: Kind, raw: RawRecord): RawRecord {
   };
 }
 
-function sentencesOf(text: string, reviewLanguage: string): Sentence[] {
-  const spans = splitSentences(text);
-  return spans.map((span) => ({
-    ...span,
-    language: spans.length === 1 ? reviewLanguage : detectLanguage(span.text, reviewLanguage),
+function unlabelledSentences(text: string, language: string): Sentence[] {
+  return sentencesOf(text, language).map((sentence) => ({
+    ...sentence,
     topic: null,
     topic_confidence: null,
     other_topics: [],
     sentiment: UNSCORED,
     sentiment_confidence: null,
+    sentiment_probabilities: {},
+    sentiment_votes: {},
   }));
 }
 
@@ -90,8 +90,10 @@ export function prepareText(kind: TextKind, record: RawRecord, pseudonyms: Pseud
     thread_id: raw.thread_id ?? '',
     parent_id: raw.parent_id ?? '',
     author_role: raw.author_role ?? '',
-    sentences: kind === 'review' ? sentencesOf(text, language) : [],
+    sentences: kind === 'review' ? unlabelledSentences(text, language) : [],
     topic_model: '',
+    scores: [],
+    encoder_model: '',
   };
 }
 

@@ -1,81 +1,144 @@
-import { tokenize } from './tokens.js';
+import { emojiEmotion } from 'emoji-emotion';
+import stopword from 'stopword';
+import type { SparseRow } from '@coursepulse/training';
+import { type Knowledgebase, NGRAMS, type Ngrams, type ViewName } from './names.js';
+import { HANDLE, isEmoji, type View } from './view.js';
 
-/** N-grams are hashed, so a model needs no vocabulary. The lower half holds words, the upper half characters. */
-export const FEATURES = 2 ** 18;
-const HALF = FEATURES / 2;
-const LONGEST_GRAM = 5;
-const SPACE = 32;
-const FNV_BASIS = 0x811c9dc5 | 0;
-/** IDF is stored in a byte, in sixteenths. */
-export const IDF_STEPS = 16;
+const NEGATIONS = new Set('not no never nothing none nobody neither nor without hardly barely'.split(' '));
+const CLAUSE_END = /^(?:[!?.,;]|but|however|though|although)$/;
+const NEGATION_REACH = 3;
+const NEGATED = '~';
+const STOP_WORDS = new Set(stopword.eng);
+const EMOJI_POLARITY = new Map(
+  emojiEmotion.map(({ emoji, polarity }) => [[...emoji][0], Math.sign(polarity)]),
+);
 
-export interface SparseRow {
-  indices: Int32Array;
-  values: Float32Array;
+/** These follow the terms in a row. Each is a count, so that no value is negative. */
+export const SIGNALS = [
+  ...['emoticons', 'emoji', 'hashtags', 'keywords', 'special keyword'].flatMap((name) => [
+    `positive ${name}`,
+    `negative ${name}`,
+  ]),
+  'negations',
+];
+/** Puts a count of one on the scale of a term in a short text. */
+const SIGNAL_SCALE = 0.3;
+
+export interface FeatureSettings {
+  view: ViewName;
+  ngrams: Ngrams;
+  knowledgebase: Knowledgebase;
+  signals: boolean;
 }
 
-const counts = new Uint32Array(FEATURES);
-const seen = new Int32Array(FEATURES);
-
-function fnv(state: number, code: number): number {
-  return Math.imul(state ^ code, 0x01000193);
+/** All that turns a text into a row. It is saved with the model, so a newer lexicon or tagger changes nothing. */
+export interface FeatureSpec extends FeatureSettings {
+  lemmas: [word: string, lemma: string][];
+  polarities: [word: string, polarity: number][];
+  terms: string[];
+  idf: number[];
 }
 
-function bucket(state: number): number {
-  return (state ^ (state >>> 15)) & (HALF - 1);
+interface Word {
+  lemma: string;
+  negated: boolean;
 }
 
-/** Counts of word 1–2-grams and of character 2–5-grams within words. Saved models depend on every detail. */
-export function countGrams(text: string): SparseRow {
-  let size = 0;
-  const add = (index: number): void => {
-    if (counts[index]!++ === 0) seen[size++] = index;
-  };
+/** TF-IDF of n-grams at unit length, then the signals. */
+export class Features {
+  readonly size: number;
+  private readonly lemmas: Map<string, string>;
+  private readonly polarities: Map<string, number>;
+  private readonly ids: Map<string, number>;
 
-  let previous = FNV_BASIS;
-  for (const token of tokenize(text)) {
-    let word = FNV_BASIS;
-    let pair = fnv(previous, SPACE);
-    for (let i = 0; i < token.length; i++) {
-      word = fnv(word, token.charCodeAt(i));
-      pair = fnv(pair, token.charCodeAt(i));
-    }
-    add(bucket(word));
-    add(bucket(pair));
-    previous = word;
+  constructor(readonly spec: FeatureSpec) {
+    this.lemmas = new Map(spec.lemmas);
+    this.polarities = new Map(spec.polarities);
+    this.ids = new Map(spec.terms.map((term, id) => [term, id]));
+    this.size = spec.terms.length + SIGNALS.length;
+  }
 
-    // A negated word shares no character grams with the plain one.
-    const negated = token.startsWith('~');
-    const padded = ` ${negated ? token.slice(1) : token} `;
-    for (let from = 0; from < padded.length - 1; from++) {
-      let gram = fnv(negated ? ~FNV_BASIS : FNV_BASIS, padded.charCodeAt(from));
-      for (let to = from + 1; to < Math.min(from + LONGEST_GRAM, padded.length); to++) {
-        gram = fnv(gram, padded.charCodeAt(to));
-        add(HALF + bucket(gram));
+  /** Every n-gram of a text, whether or not it is in the vocabulary. */
+  termsOf(view: View): string[] {
+    const paper = this.spec.view === 'paper';
+    const kept = this.wordsOf(view)
+      .filter(({ lemma }) => (paper ? this.keptByPaper(lemma) : this.kept(lemma)))
+      .map(({ lemma, negated }) => (negated && !paper ? NEGATED + lemma : lemma));
+    const [least, most] = NGRAMS[this.spec.ngrams];
+    const terms: string[] = [];
+    for (let from = 0; from < kept.length; from++) {
+      for (
+        let size = 1, term = kept[from]!;
+        size <= most && from + size <= kept.length;
+        term += ` ${kept[from + size++]}`
+      ) {
+        if (size >= least) terms.push(term);
       }
     }
+    return terms;
   }
 
-  const row = { indices: seen.slice(0, size), values: new Float32Array(size) };
-  for (let i = 0; i < size; i++) {
-    row.values[i] = counts[seen[i]!]!;
-    counts[seen[i]!] = 0;
+  rowOf(view: View): SparseRow {
+    const counts = new Map<number, number>();
+    for (const term of this.termsOf(view)) {
+      const id = this.ids.get(term);
+      if (id !== undefined) counts.set(id, (counts.get(id) ?? 0) + 1);
+    }
+    const indices = [...counts.keys()];
+    const weights = indices.map((id) => (1 + Math.log(counts.get(id)!)) * this.spec.idf[id]!);
+    const length = Math.sqrt(weights.reduce((sum, weight) => sum + weight * weight, 0));
+    const values = weights.map((weight) => weight / length);
+    (this.spec.signals ? this.signalsOf(view) : []).forEach((count, i) => {
+      if (count === 0) return;
+      indices.push(this.spec.terms.length + i);
+      values.push(SIGNAL_SCALE * Math.log2(1 + count));
+    });
+    return { indices: new Int32Array(indices), values: new Float32Array(values) };
   }
-  return row;
-}
 
-/** Turns counts into sublinear TF-IDF, in place. Words and characters are each scaled to unit length. */
-export function applyIdf(row: SparseRow, idf: Uint8Array): SparseRow {
-  const { indices, values } = row;
-  let words = 0;
-  let characters = 0;
-  for (let i = 0; i < indices.length; i++) {
-    const value = (values[i] = (values[i] === 1 ? 1 : 1 + Math.log(values[i]!)) * idf[indices[i]!]!);
-    if (indices[i]! < HALF) words += value * value;
-    else characters += value * value;
+  /** In the order of `SIGNALS`. A negated keyword counts for the other side. The special keyword is set if only one side has any. */
+  signalsOf(view: View): number[] {
+    const sides = (polarities: (number | undefined)[]): number[] =>
+      [1, -1].map((side) => polarities.filter((each) => each === side).length);
+    const polarityOf = (word: string): number | undefined =>
+      this.polarities.get(this.lemmas.get(word) ?? word);
+    const words = this.wordsOf(view).filter(({ lemma }) => !NEGATIONS.has(lemma));
+    const [positive, negative] = sides(
+      words.map(({ lemma, negated }) => (this.polarities.get(lemma) ?? 0) * (negated ? -1 : 1)),
+    );
+    return [
+      ...[view.emoticons, view.emoji].flatMap((faces) =>
+        sides(faces.map((face) => EMOJI_POLARITY.get([...face][0]))),
+      ),
+      ...sides(view.hashtags.map(polarityOf)),
+      positive!,
+      negative!,
+      Number(positive! > 0 && negative === 0),
+      Number(negative! > 0 && positive === 0),
+      view.tokens.length - words.length,
+    ];
   }
-  words = Math.sqrt(words) || 1;
-  characters = Math.sqrt(characters) || 1;
-  for (let i = 0; i < indices.length; i++) values[i]! /= indices[i]! < HALF ? words : characters;
-  return row;
+
+  private wordsOf({ tokens }: View): Word[] {
+    let reach = 0;
+    return tokens.map((token) => {
+      const lemma = this.lemmas.get(token) ?? token;
+      if (NEGATIONS.has(lemma)) reach = NEGATION_REACH + 1;
+      else if (CLAUSE_END.test(token) || isEmoji(token)) reach = 0;
+      return { lemma, negated: reach-- > 0 && reach < NEGATION_REACH };
+    });
+  }
+
+  private selected(lemma: string): boolean {
+    return this.spec.knowledgebase === 'none' || this.polarities.has(lemma);
+  }
+
+  private kept(lemma: string): boolean {
+    return this.selected(lemma) || NEGATIONS.has(lemma) || isEmoji(lemma);
+  }
+
+  /** The tweet paper drops handles, emoji, numbers, short words and stop words, and with them most negation. */
+  private keptByPaper(lemma: string): boolean {
+    return this.selected(lemma) && /^\p{L}{3,}$/u.test(lemma) && lemma !== HANDLE && !STOP_WORDS.has(lemma);
+  }
 }

@@ -1,3 +1,5 @@
+import { detectLanguage } from './language.js';
+
 export interface SentenceSpan {
   /** Offsets in Unicode code points, as Python and ClickHouse count them. `end` is exclusive. */
   start: number;
@@ -81,4 +83,13 @@ export function splitSentences(text: string): SentenceSpan[] {
     from = to;
   }
   return spans;
+}
+
+/** A text's sentences, each with its own language. A short or doubtful one takes the text's. */
+export function sentencesOf(text: string, language: string): (SentenceSpan & { language: string })[] {
+  const spans = splitSentences(text);
+  return spans.map((span) => ({
+    ...span,
+    language: spans.length === 1 ? language : detectLanguage(span.text, language),
+  }));
 }

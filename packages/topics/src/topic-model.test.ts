@@ -1,10 +1,10 @@
-import { Encoder } from '@coursepulse/inference';
+import { Classifier, Encoder } from '@coursepulse/inference';
 import { loadHead, saveHead } from './head.js';
 import { TopicModel } from './topic-model.js';
 import { trainTopicHead } from './train.js';
 
 const encoder = new Encoder(1);
-const bundled = await TopicModel.bundled(2);
+const bundled = TopicModel.of(Classifier.bundled(2));
 afterAll(() => Promise.all([encoder.close(), bundled.close()]));
 
 const classify = (model, texts) => model.classify(texts.map((text) => ({ text, language: 'en' })));

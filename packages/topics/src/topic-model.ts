@@ -1,5 +1,13 @@
-import { bundledPath, UserError } from '@coursepulse/core';
-import { argmax, Classifier, Encoder, ModelDirectory, round } from '@coursepulse/inference';
+import { UserError } from '@coursepulse/core';
+import {
+  argmax,
+  Classifier,
+  Encoder,
+  type ModelDirectory,
+  onceEach,
+  round,
+  type Text,
+} from '@coursepulse/inference';
 import { ENGLISH } from '@coursepulse/text';
 import { applyHead, loadHead } from './head.js';
 
@@ -15,14 +23,9 @@ export interface TopicLabel {
 interface Scorer {
   version: string;
   topics: string[];
-  languages: string[];
   threshold: number;
-  probabilities(texts: string[]): Promise<Float64Array[]>;
+  probabilities(texts: readonly Text[]): Promise<(Float64Array | undefined)[]>;
   close(): Promise<void>;
-}
-
-export function bundledFolder(): string {
-  return bundledPath('models', 'multitask');
 }
 
 /** Gives sentences their topics, by a trained network or by a quick head. */
@@ -34,26 +37,24 @@ export class TopicModel {
     ({ version: this.version, topics: this.topics } = scorer);
   }
 
-  static bundled(threads: number): Promise<TopicModel> {
-    return TopicModel.fromDirectory(ModelDirectory.read(bundledFolder()), threads);
+  /** The classifier must have a topic output. Closing the model closes it. */
+  static of(classifier: Classifier): TopicModel {
+    const { outputs, threshold } = classifier.manifest;
+    return new TopicModel({
+      version: classifier.version,
+      topics: outputs.find(({ name }) => name === TOPIC_OUTPUT)!.labels,
+      threshold,
+      probabilities: async (texts) => (await classifier.read(texts)).map((scores) => scores?.[TOPIC_OUTPUT]),
+      close: () => classifier.close(),
+    });
   }
 
   static async fromDirectory(directory: ModelDirectory, threads: number): Promise<TopicModel> {
     const classifier = await Classifier.open(directory, threads);
-    const { outputs, languages, threshold } = classifier.manifest;
-    const output = outputs.find(({ name }) => name === TOPIC_OUTPUT);
-    if (!output) {
-      await classifier.close();
-      throw directory.fault('it has no topic output');
-    }
-    return new TopicModel({
-      version: classifier.version,
-      topics: output.labels,
-      languages,
-      threshold,
-      probabilities: async (texts) => (await classifier.score(texts)).map((scores) => scores[TOPIC_OUTPUT]!),
-      close: () => classifier.close(),
-    });
+    if (classifier.manifest.outputs.some(({ name }) => name === TOPIC_OUTPUT))
+      return TopicModel.of(classifier);
+    await classifier.close();
+    throw directory.fault('it has no topic output');
   }
 
   static fromHead(file: Buffer, threads: number): TopicModel {
@@ -64,33 +65,22 @@ export class TopicModel {
         `The topic model was trained on the encoder ${head.encoder}, but models/encoder holds ${encoder.version}. Reinstall coursepulse.`,
       );
     }
+    const run = async (texts: string[]): Promise<Float64Array[]> =>
+      (await encoder.embed(texts)).map((embedding) => applyHead(head, embedding));
     return new TopicModel({
-      version: head.version,
-      topics: head.topics,
-      languages: [ENGLISH],
-      threshold: head.threshold,
-      probabilities: async (texts) =>
-        (await encoder.embed(texts)).map((embedding) => applyHead(head, embedding)),
+      ...head,
+      probabilities: (texts) => onceEach(texts, [ENGLISH], run),
       close: () => encoder.close(),
     });
   }
 
   /** Text with no words, or in a language that the model lacks, gets no topic. */
-  async classify(texts: readonly { text: string; language: string }[]): Promise<TopicLabel[]> {
-    const known = ({ language }: { language: string }): boolean => this.scorer.languages.includes(language);
-    const distinct = [...new Set(texts.filter(known).map(({ text }) => text))];
-    const probabilities = await this.scorer.probabilities(distinct);
-    const labels = new Map(distinct.map((text, i) => [text, this.label(probabilities[i]!)]));
-    return texts.map((row) =>
-      known(row) ? labels.get(row.text)! : { topic: null, topic_confidence: null, other_topics: [] },
-    );
+  async classify(texts: readonly Text[]): Promise<TopicLabel[]> {
+    return (await this.scorer.probabilities(texts)).map((probabilities) => this.label(probabilities));
   }
 
-  close(): Promise<void> {
-    return this.scorer.close();
-  }
-
-  private label(probabilities: Float64Array): TopicLabel {
+  label(probabilities: Float64Array | undefined): TopicLabel {
+    if (!probabilities) return { topic: null, topic_confidence: null, other_topics: [] };
     const best = argmax(probabilities);
     const others = [...probabilities.keys()]
       .filter((k) => k !== best && probabilities[k]! >= this.scorer.threshold)
@@ -100,5 +90,9 @@ export class TopicModel {
       topic_confidence: round(probabilities[best]!),
       other_topics: others.map((k) => this.topics[k]!),
     };
+  }
+
+  close(): Promise<void> {
+    return this.scorer.close();
   }
 }

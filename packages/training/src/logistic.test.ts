@@ -1,4 +1,5 @@
-import { balancedWeights, fitLogistic } from './logistic.js';
+import { balancedWeights } from './balance.js';
+import { fitLogistic } from './logistic.js';
 
 test("finds the solution of scikit-learn's LogisticRegression(C=2)", () => {
   const rows = [

@@ -1,76 +1,78 @@
 import { softmax } from '@coursepulse/inference';
 import { minimise } from './lbfgs.js';
 
-/** A sparse row. A dense one lists every index. */
-export interface Example {
+/** A dense row lists every index. */
+export interface SparseRow {
   indices: Int32Array;
   values: Float32Array;
+}
+
+export interface Example extends SparseRow {
   label: number;
   weight: number;
 }
 
-export interface LogisticModel {
+export interface LinearModel {
   /** For each feature, its weight in each class. */
   weights: Float64Array;
   bias: Float64Array;
 }
 
-/** Adds one example's share to the gradient, and returns its loss. The biases are the last row of `point`. */
-function addExample(
-  { indices, values, label, weight }: Example,
-  point: Float64Array,
-  gradient: Float64Array,
-  scores: Float64Array,
-): number {
-  const classes = scores.length;
-  const biasAt = point.length - classes;
-  for (let k = 0; k < classes; k++) scores[k] = point[biasAt + k]!;
+/** Adds a row times a [features, width] matrix to `sums`, whose length is that width. */
+export function addProduct(
+  sums: Float64Array,
+  { indices, values }: SparseRow,
+  matrix: Float32Array | Float64Array,
+): Float64Array {
+  const width = sums.length;
   for (let j = 0; j < indices.length; j++) {
-    const row = indices[j]! * classes;
+    const row = indices[j]! * width;
     const value = values[j]!;
-    for (let k = 0; k < classes; k++) scores[k]! += point[row + k]! * value;
+    for (let k = 0; k < width; k++) sums[k]! += matrix[row + k]! * value;
   }
-  const loss = -weight * Math.log(softmax(scores)[label]!);
+  return sums;
+}
 
-  scores[label]! -= 1;
-  for (let k = 0; k < classes; k++) gradient[biasAt + k]! += scores[k]! *= weight;
+/** Adds the outer product of a row and `slopes` to a [features, width] matrix. */
+export function addOuterProduct(
+  matrix: Float64Array,
+  { indices, values }: SparseRow,
+  slopes: Float64Array,
+): void {
+  const width = slopes.length;
   for (let j = 0; j < indices.length; j++) {
-    const row = indices[j]! * classes;
+    const row = indices[j]! * width;
     const value = values[j]!;
-    for (let k = 0; k < classes; k++) gradient[row + k]! += scores[k]! * value;
+    for (let k = 0; k < width; k++) matrix[row + k]! += slopes[k]! * value;
   }
-  return loss;
 }
 
 /** Multinomial logistic regression with an L2 penalty. `c` means what scikit-learn's `C` does. */
 export function fitLogistic(
   examples: readonly Example[],
   { features, classes, c }: { features: number; classes: number; c: number },
-): LogisticModel {
+): LinearModel {
   const biasAt = features * classes;
   const scores = new Float64Array(classes);
+  // With two classes, scikit-learn fits one logit where a softmax has two, which makes its penalty twice as strong.
+  const strength = classes === 2 ? 2 / c : 1 / c;
 
   const solution = minimise((point, gradient) => {
-    let loss = 0;
+    let total = 0;
     gradient.fill(0, biasAt);
     for (let i = 0; i < biasAt; i++) {
-      gradient[i] = point[i]! / c;
-      loss += (point[i]! * point[i]!) / (2 * c);
+      gradient[i] = strength * point[i]!;
+      total += (strength * point[i]! * point[i]!) / 2;
     }
-    for (const example of examples) loss += addExample(example, point, gradient, scores);
-    return loss;
+    for (const example of examples) {
+      for (let k = 0; k < classes; k++) scores[k] = point[biasAt + k]!;
+      total -= example.weight * Math.log(softmax(addProduct(scores, example, point))[example.label]!);
+      scores[example.label]! -= 1;
+      for (let k = 0; k < classes; k++) gradient[biasAt + k]! += scores[k]! *= example.weight;
+      addOuterProduct(gradient, example, scores);
+    }
+    return total;
   }, biasAt + classes);
 
   return { weights: solution.slice(0, biasAt), bias: solution.slice(biasAt) };
-}
-
-/**
- * A weight for each example, averaging 1, that lifts the rare classes. With `power` 1 every class counts
- * equally; with 0.5 the gap between them is halved on a log scale.
- */
-export function balancedWeights(labels: readonly string[], power: number): number[] {
-  const counts = new Map<string, number>();
-  for (const label of labels) counts.set(label, (counts.get(label) ?? 0) + 1);
-  const total = [...counts.values()].reduce((sum, count) => sum + count ** (1 - power), 0);
-  return labels.map((label) => (counts.get(label)! ** -power * labels.length) / total);
 }

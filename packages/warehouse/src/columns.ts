@@ -44,11 +44,17 @@ const LABELLING: Columns<Enveloped> = {
   trace: ({ envelope }) => envelope.version.trace,
 };
 
-const TEXT: Columns<Omit<LabeledTweet, 'tweet_id'>> = {
+const TEXT: Columns<Pick<LabeledTweet, keyof LabeledTweet & keyof LabeledPost>> = {
   ...IDENTITY,
   ...LABELLING,
   ...fields('author_id', 'text', 'language'),
-  ...fields('sentiment', 'sentiment_confidence', 'sentiment_probabilities', 'sentiment_model'),
+  ...fields(
+    'sentiment',
+    'sentiment_confidence',
+    'sentiment_probabilities',
+    'sentiment_votes',
+    'sentiment_model',
+  ),
   created_at: ({ created_at }) => sqlTime(created_at),
 };
 
@@ -60,11 +66,29 @@ export const ATTEMPT: Columns<Attempt> = {
 
 export const LABELED_REVIEW: Columns<LabeledReview> = {
   ...TEXT,
-  ...fields('review_id', 'discipline', 'rating', 'topic_model'),
-  sentences: ({ sentences }) => sentences.map((sentence) => ({ ...sentence, other_topics: undefined })),
+  ...fields('review_id', 'discipline', 'rating', 'topic_model', 'sentence_model'),
+  sentences: ({ sentences }) =>
+    sentences.map(
+      ({ start, end, text, language, topic, topic_confidence, sentiment, sentiment_confidence }) => ({
+        start,
+        end,
+        text,
+        language,
+        topic,
+        topic_confidence,
+        sentiment,
+        sentiment_confidence,
+      }),
+    ),
+  sentence_probabilities: ({ sentences }) =>
+    sentences.map(({ sentiment_probabilities }) => sentiment_probabilities),
+  sentence_votes: ({ sentences }) => sentences.map(({ sentiment_votes }) => sentiment_votes),
   other_topics: ({ sentences }) => sentences.map(({ other_topics }) => other_topics),
 };
-export const LABELED_TWEET: Columns<LabeledTweet> = { ...TEXT, ...fields('tweet_id') };
+export const LABELED_TWEET: Columns<LabeledTweet> = {
+  ...TEXT,
+  ...fields('tweet_id', 'relevant', 'irrelevant_reason', 'aspects'),
+};
 export const LABELED_POST: Columns<LabeledPost> = {
   ...TEXT,
   ...fields('post_id', 'discipline', 'thread_id', 'parent_id', 'author_role'),

@@ -1,7 +1,7 @@
 export { appendToLog, readLogs } from './attempt-log.js';
 export { serveHttp } from './http-server.js';
 export { migrate, requireMigrated } from './migrations.js';
-export { type ActiveModel, activateModels, activeModels } from './models.js';
+export { activateModels, type ActiveModel, activeModels, type Task } from './models.js';
 export { pseudonymKey } from './pseudonym-key.js';
 export { assignRevisions, type Content } from './revisions.js';
 export { STORED_TOPICS, storedVersions, type StoredTopic, storeRecords } from './rows.js';

@@ -1,11 +1,11 @@
 import type { Warehouse } from './warehouse.js';
 
-type Task = 'topic' | 'tracing';
+export type Task = 'topic' | 'tracing' | 'keywords' | `sentiment-${string}`;
 
 export interface ActiveModel {
   /** Counts all activations in this warehouse from 1. */
   activation: number;
-  /** Both are empty for a topic model, which serves every course. */
+  /** Both are empty for a model that serves every course. */
   org_id: string;
   course_id: string;
   file: Buffer;

@@ -21,7 +21,7 @@ const FINDINGS: Record<string, string> = {
     ORDER BY negative_pct_after - negative_pct_before DESC, course_id, topic LIMIT 3`,
   'The same courses in tweets, the forum and exercises': `
     SELECT course_id, negative_tweets_pct, negative_posts_pct, mean_mastery, weakest_skill
-    FROM (SELECT course_id, round(100 * avg(sentiment = 'negative')) AS negative_tweets_pct FROM tweets GROUP BY course_id) AS t
+    FROM (SELECT course_id, round(100 * avg(sentiment = 'negative')) AS negative_tweets_pct FROM tweets WHERE relevant GROUP BY course_id) AS t
     JOIN (SELECT course_id, round(100 * avg(sentiment = 'negative')) AS negative_posts_pct FROM posts GROUP BY course_id) AS p USING course_id
     JOIN (
       SELECT course_id, round(avg(level), 2) AS mean_mastery, argMin(skill, level) AS weakest_skill

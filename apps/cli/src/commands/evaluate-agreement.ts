@@ -10,13 +10,13 @@ export default async function evaluateAgreement(
   file: string,
   first: string,
   second: string,
-  options: Pick<TableOptions, 'encoding'> & ReportOptions,
+  options: TableOptions & ReportOptions,
 ): Promise<void> {
   if (first.toLowerCase() === second.toLowerCase()) throw new UserError('Name two different columns.');
   const { blocks } = await openTable(
     file,
-    { fields: ['first', 'second'], required: [['first'], ['second']] },
-    { encoding: options.encoding, map: { first, second } },
+    { fields: [first, second], required: [[first], [second]] },
+    options,
   );
   const spelt = oneSpelling();
   const pairs = new LabelPairs();
@@ -25,7 +25,7 @@ export default async function evaluateAgreement(
     for (const row of rows) {
       try {
         if ('fault' in row) throw new BadRecord(row.fault);
-        const [a, b] = [readLabel(row.values.first, first), readLabel(row.values.second, second)];
+        const [a, b] = [readLabel(row.values[first], first), readLabel(row.values[second], second)];
         if (!a || !b) throw new BadRecord(`${a ? second : first} is missing`);
         pairs.add(spelt(a), spelt(b));
       } catch (error) {

@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import { readSettings, UserError } from '@coursepulse/core';
 import { fineTune } from '@coursepulse/fine-tuning/launch';
 import { Encoder } from '@coursepulse/inference';
-import { activateTopicModel } from '@coursepulse/pipeline';
+import { activate } from '@coursepulse/pipeline';
 import { requireSetUp } from '@coursepulse/tensorflow/setup';
 import { ENGLISH } from '@coursepulse/text';
 import { trainTopicHead } from '@coursepulse/topics';
 import type { FineTuneOptions } from '../fine-tune-options.js';
 import type { StoreOptions, TableOptions } from '../options.js';
-import { ACTIVE, note, plural, print } from '../output.js';
+import { activeNote, note, plural, print } from '../output.js';
 import { locate, withWarehouse } from '../store.js';
 import { readExamples } from '../topic-examples.js';
 import { topicJob } from '../topic-job.js';
@@ -31,7 +31,7 @@ async function trainHead(file: string, options: Options): Promise<void> {
   await withWarehouse(locate(options), 'write', async (warehouse) => {
     const encoder = new Encoder(readSettings().COURSEPULSE_THREADS);
     const head = await trainTopicHead(encoder, examples, options.threshold).finally(() => encoder.close());
-    await activateTopicModel(warehouse, head.file);
+    await activate(warehouse, 'topic', head.file);
     await report(head.topics, 'a held-out fifth', head.heldOutF1);
   });
 }
@@ -55,24 +55,24 @@ function prepareFolder(out: string): void {
 }
 
 async function trainNetwork(file: string, options: Options): Promise<void> {
-  const { out, activate } = options;
-  if (!activate && !out) throw new UserError('--no-activate needs --out, or the model would be lost.');
+  const { out, activate: inUse } = options;
+  if (!inUse && !out) throw new UserError('--no-activate needs --out, or the model would be lost.');
   requireSetUp();
   const job = await topicJob(file, options);
   // Both places are tried now, and not after an hour's training. The store is not held meanwhile.
   if (out) prepareFolder(out);
-  if (activate) await withWarehouse(locate(options), 'write', () => Promise.resolve());
+  if (inUse) await withWarehouse(locate(options), 'write', () => Promise.resolve());
 
   note(`Training on ${plural(job.examples.length, 'sentence')}.`);
   await fineTune(job, async ({ directory, heldOut: [scores] }) => {
     if (out) directory.write(out);
-    if (activate)
-      await withWarehouse(locate(options), 'write', (warehouse) => activateTopicModel(warehouse, directory));
+    if (inUse)
+      await withWarehouse(locate(options), 'write', (warehouse) => activate(warehouse, 'topic', directory));
     await report(job.outputs[0]!.labels, `${scores?.rows} held-out sentences`, scores?.macroF1);
   });
 }
 
 export default async function trainTopic(file: string, options: Options): Promise<void> {
   await (options.fineTune ? trainNetwork : trainHead)(file, options);
-  if (options.activate) note(ACTIVE);
+  if (options.activate) note(activeNote('topic-classifier'));
 }

@@ -1,17 +1,18 @@
 import type { TextKind, TextRecord } from '@coursepulse/events';
-import { SentimentModel } from '@coursepulse/sentiment';
-import type { Outgoing, Rejection, Worker } from '@coursepulse/stream';
-import { BUNDLED_GENERATION, stamped } from '../generations.js';
+import type { Labels } from '@coursepulse/sentiment';
+import type { Outgoing, Worker } from '@coursepulse/stream';
+import { stamped } from '../generations.js';
+import type { ActiveSentiment } from '../models.js';
 
-function label(record: TextRecord, kind: TextKind, model: SentimentModel): Outgoing {
+function labelled(record: TextRecord, labels: Labels, generation: number): Outgoing {
   const { source_id: id, context, author_id, created_at, text, language, discipline } = record;
-  const envelope = stamped(record.envelope, BUNDLED_GENERATION);
+  const envelope = stamped(record.envelope, generation);
   const key = envelope.id;
-  const common = { envelope, context, author_id, created_at, text, language, ...model.score(record) };
+  const common = { envelope, context, author_id, created_at, text, language, ...labels.whole };
 
-  switch (kind) {
+  switch (record.kind as TextKind) {
     case 'tweet':
-      return { topic: 'labeled.tweets', key, value: { tweet_id: id, ...common } };
+      return { topic: 'labeled.tweets', key, value: { tweet_id: id, ...common, ...labels.tweet! } };
     case 'post': {
       const { thread_id, parent_id, author_role } = record;
       return {
@@ -21,39 +22,35 @@ function label(record: TextRecord, kind: TextKind, model: SentimentModel): Outgo
       };
     }
     case 'review': {
-      const sentences = record.sentences.map((sentence) => {
-        const { sentiment, sentiment_confidence } = sentence.text === text ? common : model.score(sentence);
-        return { ...sentence, sentiment, sentiment_confidence };
-      });
-      const { rating, topic_model } = record;
+      const sentences = record.sentences.map((sentence, i) => ({ ...sentence, ...labels.sentences[i] }));
+      const [{ rating, topic_model }, { sentence_model }] = [record, labels];
       return {
         topic: 'labeled.reviews',
         key,
-        value: { review_id: id, discipline, rating, sentences, topic_model, ...common },
+        value: { review_id: id, discipline, rating, sentences, topic_model, sentence_model, ...common },
       };
     }
   }
 }
 
 /** Scores each text, and each review sentence, from its words alone. Ratings play no part. */
-export function sentimentScorer(): Worker<'text.topics'> {
-  const models = new Map(
-    (['review', 'tweet', 'post'] as const).map((kind) => [kind, SentimentModel.bundled(kind)]),
-  );
+export function sentimentScorer({ labeller, generations }: ActiveSentiment): Worker<'text.topics'> {
+  const known = ({ value }: { value: TextRecord }): boolean => Object.hasOwn(generations, value.kind);
   return {
     name: 'sentiment-scorer',
     inputs: ['text.topics'],
     batchSize: 2_000,
-    process(batch) {
-      const outputs: Outgoing[] = [];
-      const rejections: Rejection[] = [];
-      for (const delivery of batch) {
-        const kind = delivery.value.kind as TextKind;
-        const model = models.get(kind);
-        if (model) outputs.push(label(delivery.value, kind, model));
-        else rejections.push({ of: delivery, reason: 'kind must be review, tweet or post' });
-      }
-      return { outputs, rejections };
+    async process(batch) {
+      const records = batch.filter(known).map(({ value }) => value);
+      const labels = await labeller.label(records);
+      return {
+        outputs: records.map((record, i) =>
+          labelled(record, labels[i]!, generations[record.kind as TextKind]),
+        ),
+        rejections: batch
+          .filter((delivery) => !known(delivery))
+          .map((of) => ({ of, reason: 'kind must be review, tweet or post' })),
+      };
     },
   };
 }

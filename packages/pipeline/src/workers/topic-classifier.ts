@@ -1,28 +1,49 @@
 import type { TextRecord } from '@coursepulse/events';
+import type { Classifier } from '@coursepulse/inference';
+import { headsOf, partsOf } from '@coursepulse/sentiment/documents';
 import type { Outgoing, Worker } from '@coursepulse/stream';
-import type { TopicModel } from '@coursepulse/topics';
+import { TOPIC_OUTPUT, type TopicModel } from '@coursepulse/topics';
 import { type Active, stamped } from '../generations.js';
 
-/** Gives each review sentence its topic. Tweets and posts pass through. */
-export function topicClassifier({ model, generation }: Active<TopicModel>): Worker<'text.clean'> {
+/**
+ * Runs the bundled encoder over every text and passes its scores on, and gives each review sentence its topic. With
+ * the bundled topic model, one pass does both.
+ */
+export function topicClassifier(
+  encoder: Classifier,
+  { model, generation }: Active<TopicModel>,
+): Worker<'text.clean'> {
+  const onePass = model.version === encoder.version;
   return {
     name: 'topic-classifier',
     inputs: ['text.clean'],
     batchSize: 500,
     async process(batch) {
-      const labels = await model.classify(batch.flatMap(({ value }) => value.sentences));
+      const records = batch.map(({ value }) => value);
+      const parts = records.flatMap(partsOf);
+      const sentences = records.flatMap((record) => record.sentences);
+      const scores = await encoder.read(onePass ? [...parts, ...sentences] : parts);
+      const labels = onePass
+        ? scores.slice(parts.length).map((each) => model.label(each?.[TOPIC_OUTPUT]))
+        : await model.classify(sentences);
+      const heads = headsOf(records, scores, encoder.manifest.outputs);
+
       let next = 0;
-      const label = (review: TextRecord): TextRecord => ({
+      const withTopics = (review: TextRecord): TextRecord => ({
         ...review,
         envelope: stamped(review.envelope, generation),
         sentences: review.sentences.map((sentence) => ({ ...sentence, ...labels[next++] })),
         topic_model: model.version,
       });
       return {
-        outputs: batch.map(({ value }): Outgoing => ({
+        outputs: records.map((record, i): Outgoing => ({
           topic: 'text.topics',
-          key: value.envelope.id,
-          value: value.kind === 'review' ? label(value) : value,
+          key: record.envelope.id,
+          value: {
+            ...(record.kind === 'review' ? withTopics(record) : record),
+            scores: heads[i]!,
+            encoder_model: encoder.version,
+          },
         })),
       };
     },

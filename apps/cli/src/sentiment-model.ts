@@ -1,0 +1,21 @@
+import { readSettings } from '@coursepulse/core';
+import { Classifier } from '@coursepulse/inference';
+import { SentimentLabeller } from '@coursepulse/sentiment';
+import type { StoreOptions } from './options.js';
+import { absentFolder, locate, withWarehouse } from './store.js';
+
+/** Lends `work` the labeller that `run` would use on a store, or with no store the bundled one. */
+export async function withSentiment<T>(
+  store: StoreOptions | undefined,
+  work: (labeller: SentimentLabeller) => Promise<T>,
+): Promise<T> {
+  const encoder = Classifier.bundled(readSettings().COURSEPULSE_THREADS);
+  const labeller =
+    !store || absentFolder(store)
+      ? await SentimentLabeller.open(encoder)
+      : await withWarehouse(locate(store), 'read', async (warehouse) => {
+          const { activeSentiment } = await import('@coursepulse/pipeline');
+          return (await activeSentiment(encoder, warehouse)).labeller;
+        });
+  return work(labeller).finally(() => Promise.all([labeller.close(), encoder.close()]));
+}

@@ -1,0 +1,89 @@
+import { Classifier } from '@coursepulse/inference';
+import { detectLanguage } from '@coursepulse/text';
+import { documentOf } from './encoded.js';
+import { SentimentLabeller } from './labeller.js';
+import { keywordFilter } from './tweets.js';
+
+const encoder = Classifier.bundled(1);
+const labeller = await SentimentLabeller.open(encoder);
+afterAll(() => encoder.close());
+
+const document = (kind, text) => documentOf(kind, { text, language: detectLanguage(text) });
+const label = async (kind, text, binary) => (await labeller.label([document(kind, text)], binary))[0];
+
+test.each([
+  ['review', 'A wonderful course, I loved every lecture.', 'positive'],
+  ['review', 'Terrible audio and useless quizzes.', 'negative'],
+  ['review', 'The examples were helpful.', 'positive'],
+  ['review', 'The examples weren’t helpful.', 'negative'],
+  ['review', 'The course has six weeks. It starts in May.', 'neutral'],
+  ['tweet', 'I hate online classes so much', 'negative'],
+  ['tweet', 'So happy with my online class today!', 'positive'],
+  ['post', 'Thank you, this was a great lesson!', 'positive'],
+  ['post', 'Which formula applies to question 3?', 'neutral'],
+])('the bundled %s model reads %j as %s', async (kind, text, sentiment) => {
+  const { whole } = await label(kind, text);
+  expect(whole).toMatchObject({ sentiment, sentiment_confidence: whole.sentiment_probabilities[sentiment] });
+  expect(Object.values(whole.sentiment_votes)).toContain(sentiment);
+});
+
+test('each sentence has its own sentiment', async () => {
+  const { sentences } = await label('review', 'The teacher is brilliant. The grader is broken and unfair.');
+  expect(sentences.map(({ sentiment }) => sentiment)).toEqual(['positive', 'negative']);
+});
+
+test('other languages are unscored, and binary rules out neutral', async () => {
+  expect((await label('review', 'El curso es muy malo y aburrido', true)).whole).toMatchObject({
+    sentiment: 'unscored',
+    sentiment_confidence: null,
+  });
+  const { negative, neutral, positive } = (await label('review', 'It has six weeks.', true)).whole
+    .sentiment_probabilities;
+  expect([neutral, negative + positive]).toEqual([0, expect.closeTo(1, 3)]);
+});
+
+test.each(['review', 'tweet', 'post'])("a %s's subject and code do not move its score", async (kind) => {
+  const about = (subject, code) =>
+    label(kind, `An ordinary ${subject} course. We call ${code} in ${subject}.`);
+  const first = await about('Python', '`best()`');
+  for (const subject of ['Excel', 'finance', 'psychology'])
+    expect(await about(subject, 'process.kill(worst)')).toEqual(first);
+});
+
+test('labels are the same alone and in a mixed batch, and scores from another encoder are not used', async () => {
+  const documents = ['review', 'tweet', 'post'].flatMap((kind) =>
+    ['', 'Great!', 'Dull. Too long.', 'Muy malo todo el curso'].map((text) => document(kind, text)),
+  );
+  const together = await labeller.label(
+    documents.map((each) => ({ ...each, scores: [{}], encoder_model: 'older' })),
+  );
+  for (const [i, each] of documents.entries()) expect(await labeller.label([each])).toEqual([together[i]]);
+});
+
+test.each([
+  [
+    'My internet keeps dying in online class and I cannot afford a laptop',
+    { relevant: true, aspects: ['cost', 'resources'] },
+  ],
+  [
+    'Pay us to write your essay! DM for homework help #essay #OnlineClass',
+    { relevant: false, irrelevant_reason: 'off_topic', aspects: [] },
+  ],
+  ['RT @ann: online class gives me so much anxiety', { relevant: false, irrelevant_reason: 'repost' }],
+  ['Las clases en línea son muy aburridas para todos', { relevant: false, irrelevant_reason: 'language' }],
+])('the tweet %j', async (text, expected) =>
+  expect((await label('tweet', text)).tweet).toMatchObject(expected),
+);
+
+test('keywords match whole words in any case, and inside hashtags', () => {
+  const wanted = keywordFilter(['Online class', 'zoom', 'c++']);
+  const texts = [
+    'my ONLINE  class!',
+    '#OnlineClass again',
+    "Zoom's down",
+    'zooming by',
+    'online classic',
+    'class online',
+  ];
+  expect(texts.map(wanted)).toEqual([true, true, true, false, false, false]);
+});

@@ -1,0 +1,3 @@
+declare module 'wink-pos-tagger' {
+  export default function tagger(): { tagRawTokens(tokens: string[]): { pos: string; lemma?: string }[] };
+}
