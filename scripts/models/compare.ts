@@ -22,7 +22,7 @@ const BERT_BASE = ['--architecture', 'bert-bilstm-attention', '--encoder', 'goog
 
 const MODELS: [name: string, options: string[]][] = [
   ['base-fine-tuned', [...BERT_BASE, '--epochs', '2']],
-  ['base-frozen', [...BERT_BASE, '--freeze']],
+  ['base-frozen', [...BERT_BASE, '--freeze', '--epochs', '4']],
   ...ARCHITECTURES.map((name): [string, string[]] => [
     name,
     ['--architecture', name, ...(usesWord2vec(name) ? ['--corpus', csv('reviews-train')] : MINILM)],

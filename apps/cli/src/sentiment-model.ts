@@ -14,7 +14,7 @@ export async function withSentiment<T>(
     !store || absentFolder(store)
       ? await SentimentLabeller.open(encoder)
       : await withWarehouse(locate(store), 'read', async (warehouse) => {
-          const { activeSentiment } = await import('@coursepulse/pipeline');
+          const { activeSentiment } = await import('./stored-models.js');
           return (await activeSentiment(encoder, warehouse)).labeller;
         });
   return work(labeller).finally(() => Promise.all([labeller.close(), encoder.close()]));

@@ -40,8 +40,8 @@ export interface GridOptions extends Shared {
 
 /** An option that takes some of the choices, with commas or by being repeated. */
 function someOf(flags: string, description: string, choices: readonly string[]): Option {
-  return new Option(flags, `${description}: ${choices.join(', ')}`).argParser(
-    (text: string, before: string[] = []) => {
+  return new Option(flags, `${description}: ${choices.join(', ')}`).argParser<string[] | undefined>(
+    (text, before = []) => {
       const names = text.toLowerCase().split(/, */);
       if (names.every((name) => choices.includes(name))) return [...new Set([...before, ...names])];
       throw new InvalidArgumentError(`Choose from ${choices.join(', ')}.`);
@@ -49,12 +49,13 @@ function someOf(flags: string, description: string, choices: readonly string[]):
   );
 }
 
+function addPath(path: string, paths: string[] = []): string[] {
+  return [...paths, path];
+}
+
 function withShared(command: Command): Command {
   return command
-    .option('--lexicon <file>', 'a lexicon of your own; repeatable', (path: string, paths: string[] = []) => [
-      ...paths,
-      path,
-    ])
+    .option('--lexicon <file>', 'a lexicon of your own; repeatable', addPath)
     .addOption(
       new Option('--view <name>', "how text is read; the paper's drops negation and emoji").choices(VIEWS),
     )

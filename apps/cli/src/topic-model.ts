@@ -10,7 +10,7 @@ export async function openTopicModel(options: ModelOptions): Promise<TopicModel>
   if (options.model !== undefined)
     return TopicModel.fromDirectory(ModelDirectory.read(options.model), threads);
   if (absentFolder(options)) return TopicModel.of(Classifier.bundled(threads));
-  const { activeTopicModel } = await import('@coursepulse/pipeline');
+  const { activeTopicModel } = await import('./stored-models.js');
   return (await withWarehouse(locate(options), 'read', (warehouse) => activeTopicModel(threads, warehouse)))
     .model;
 }

@@ -1,4 +1,5 @@
 import { range } from 'd3-array';
+import { fineTune, presetSettings } from '@coursepulse/fine-tuning/launch';
 import { Classifier, ModelDirectory } from '@coursepulse/inference';
 import { holdOut } from '@coursepulse/training';
 import type { Algorithm } from './shape.js';
@@ -10,7 +11,6 @@ const OUTPUT = 'label';
 /** Word2vec and a TextCNN. It reads each sample's text and not its row, and it trains on TensorFlow. */
 export const textCnn: Algorithm<Record<string, Uint8Array>> = {
   async fit({ samples, classes, seed }) {
-    const { fineTune, presetSettings } = await import('@coursepulse/fine-tuning/launch');
     const rows = samples.flatMap(({ text, label }) =>
       text === undefined ? [] : [{ text, label: String(label) }],
     );

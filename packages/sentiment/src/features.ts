@@ -10,7 +10,7 @@ const NEGATION_REACH = 3;
 const NEGATED = '~';
 const STOP_WORDS = new Set(stopword.eng);
 const EMOJI_POLARITY = new Map(
-  emojiEmotion.map(({ emoji, polarity }) => [[...emoji][0], Math.sign(polarity)]),
+  emojiEmotion.map(({ emoji, polarity }) => [emoji.codePointAt(0), Math.sign(polarity)]),
 );
 
 /** These follow the terms in a row. Each is a count, so that no value is negative. */
@@ -108,7 +108,7 @@ export class Features {
     );
     return [
       ...[view.emoticons, view.emoji].flatMap((faces) =>
-        sides(faces.map((face) => EMOJI_POLARITY.get([...face][0]))),
+        sides(faces.map((face) => EMOJI_POLARITY.get(face.codePointAt(0)))),
       ),
       ...sides(view.hashtags.map(polarityOf)),
       positive!,

@@ -1,4 +1,4 @@
-import type { Tensor1D } from '@tensorflow/tfjs-core';
+import type { Rank } from '@tensorflow/tfjs-core';
 import { attributes, kernel, type Tensor, tf } from './runtime.js';
 
 const T = attributes.float32('T');
@@ -96,6 +96,6 @@ export function takeRows(matrix: Tensor, indices: Tensor): Tensor {
   return differentiable(
     [matrix],
     () => [tf.gather(matrix, indices), indices],
-    (dy, [rows]) => [tf.unsortedSegmentSum(dy, rows as Tensor1D, matrix.shape[0]!)],
+    (dy, [rows]) => [tf.unsortedSegmentSum(dy, tf.reshape<Rank.R1>(rows!, [-1]), matrix.shape[0]!)],
   );
 }

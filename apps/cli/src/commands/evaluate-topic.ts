@@ -24,7 +24,10 @@ export default async function evaluateTopic(
     for await (const rows of readTextRows(file, { required: ['topic'] }, options)) {
       const labels = await model.classify(rows);
       rows.forEach(({ line, error, columns }, i) => {
-        if (error || !columns.topic) return leftOut.add(line, error ?? 'topic is missing');
+        if (error || !columns.topic) {
+          leftOut.add(line, error ?? 'topic is missing');
+          return;
+        }
         const [truth, { topic, topic_confidence: confidence }] = [spelt(columns.topic), labels[i]!];
         pairs.add(truth, topic ?? NO_TOPIC);
         if (confidence !== null) answers.push({ confidence, correct: topic === truth });
