@@ -1,4 +1,3 @@
-import type { Rank } from '@tensorflow/tfjs-core';
 import { attributes, kernel, type Tensor, tf } from './runtime.js';
 
 const T = attributes.float32('T');
@@ -92,10 +91,10 @@ export function dropout(x: Tensor, rate: number, seed: [number, number]): Tensor
   return tf.mul(x, keep);
 }
 
-export function takeRows(matrix: Tensor, indices: Tensor): Tensor {
+export function takeRows(matrix: Tensor, indices: number[]): Tensor {
   return differentiable(
     [matrix],
-    () => [tf.gather(matrix, indices), indices],
-    (dy, [rows]) => [tf.unsortedSegmentSum(dy, tf.reshape<Rank.R1>(rows!, [-1]), matrix.shape[0]!)],
+    () => [tf.gather(matrix, indices)],
+    (dy) => [tf.unsortedSegmentSum(dy, indices, matrix.shape[0]!)],
   );
 }

@@ -158,7 +158,7 @@ export class TensorOps implements Ops<Tensor> {
 
   /** Picks feature vectors, counting through all the other axes. */
   private take(x: Tensor, indices: number[]): Tensor {
-    return takeRows(tf.reshape(x, [-1, x.shape.at(-1)!]), tf.tensor1d(indices, 'int32'));
+    return takeRows(tf.reshape(x, [-1, x.shape.at(-1)!]), indices);
   }
 
   private sequence(x: Tensor): Tensor {
