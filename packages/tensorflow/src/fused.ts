@@ -95,6 +95,6 @@ export function takeRows(matrix: Tensor, indices: number[]): Tensor {
   return differentiable(
     [matrix],
     () => [tf.gather(matrix, indices)],
-    (dy) => [tf.unsortedSegmentSum(dy, indices, matrix.shape[0]!)],
+    (dy) => [tf.unsortedSegmentSum(dy, indices, matrix.shape[0])],
   );
 }
