@@ -3,6 +3,7 @@ import { ModelDirectory } from '@coursepulse/inference';
 import { ENGLISH } from '@coursepulse/text';
 import type { Document, Heads } from './encoded.js';
 import { Ensemble, type Heard, type TrainedEnsemble, type Verdict } from './ensemble.js';
+import { swayedByFaces } from './faces.js';
 import { encoderVoice, sentenceVoices } from './voices.js';
 
 /** The bundled ensembles but the review's, and the encoder's output that leads each. */
@@ -72,7 +73,9 @@ export class Bundle {
     const parts = documents.flatMap(({ sentences, scores }) =>
       sentences.map(({ text }, i) => ({ text, heads: scores[i] })),
     );
-    const all = await this.judgeBy('sentence', parts);
+    const all = (await this.judgeBy('sentence', parts)).map(
+      (verdict, i) => verdict && swayedByFaces(verdict, parts[i]!.text),
+    );
     let next = 0;
     const sentences = documents.map((document) => all.slice(next, (next += document.sentences.length)));
     const reviews = await judgeSome(

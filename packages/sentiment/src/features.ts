@@ -1,6 +1,6 @@
-import { emojiEmotion } from 'emoji-emotion';
 import stopword from 'stopword';
 import type { SparseRow } from '@coursepulse/training';
+import { polarityOfFace } from './faces.js';
 import { type Knowledgebase, NGRAMS, type Ngrams, type ViewName } from './names.js';
 import { HANDLE, isEmoji, type View } from './view.js';
 
@@ -9,9 +9,6 @@ const CLAUSE_END = /^(?:[!?.,;]|but|however|though|although)$/;
 const NEGATION_REACH = 3;
 const NEGATED = '~';
 const STOP_WORDS = new Set(stopword.eng);
-const EMOJI_POLARITY = new Map(
-  emojiEmotion.map(({ emoji, polarity }) => [emoji.codePointAt(0), Math.sign(polarity)]),
-);
 
 /** These follow the terms in a row. Each is a count, so that no value is negative. */
 export const SIGNALS = [
@@ -107,9 +104,7 @@ export class Features {
       words.map(({ lemma, negated }) => (this.polarities.get(lemma) ?? 0) * (negated ? -1 : 1)),
     );
     return [
-      ...[view.emoticons, view.emoji].flatMap((faces) =>
-        sides(faces.map((face) => EMOJI_POLARITY.get(face.codePointAt(0)))),
-      ),
+      ...[view.emoticons, view.emoji].flatMap((faces) => sides(faces.map(polarityOfFace))),
       ...sides(view.hashtags.map(polarityOf)),
       positive!,
       negative!,

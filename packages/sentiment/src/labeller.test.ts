@@ -17,6 +17,8 @@ test.each([
   ['review', 'The examples were helpful.', 'positive'],
   ['review', 'The examples weren’t helpful.', 'negative'],
   ['review', 'The course has six weeks. It starts in May.', 'neutral'],
+  ['review', 'week three👎', 'negative'],
+  ['review', 'finished the course :)', 'positive'],
   ['tweet', 'I hate online classes so much', 'negative'],
   ['tweet', 'So happy with my online class today!', 'positive'],
   ['post', 'Thank you, this was a great lesson!', 'positive'],
