@@ -26,7 +26,7 @@ export function figure(value: number | null): string {
   return value === null ? 'undefined' : value.toFixed(3);
 }
 
-function table(rows: (string | number)[][]): string[] {
+export function table(rows: (string | number)[][]): string[] {
   const widths = rows[0]!.map((_, i) => Math.max(...rows.map((row) => String(row[i]).length)));
   const pad = (cell: string, i: number): string =>
     i === 0 ? cell.padEnd(widths[i]!) : cell.padStart(widths[i]!);

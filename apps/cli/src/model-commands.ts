@@ -13,6 +13,7 @@ import {
   withTable,
 } from './options.js';
 import { withGrid, withSentimentTraining } from './sentiment-options.js';
+import { withTracingTraining } from './tracing-options.js';
 
 export function addModels(cli: Command): void {
   cli.commandsGroup('Train and evaluate models:');
@@ -34,9 +35,9 @@ export function addModels(cli: Command): void {
     .description('learn sentiment from labels or from star ratings')
     .argument('<file>', 'rows with the column text, and sentiment or rating')
     .action(lazy(() => import('./commands/train-sentiment.js')));
-  withStore(withDates(withTable(train.command('tracing'))))
-    .description('learn how hard the skills and exercises of each course are')
-    .argument('<file>', 'exercise attempts')
+  withTracingTraining(withStore(withDates(withTable(train.command('tracing')))))
+    .description('learn to predict answers and to recommend exercises, for each course')
+    .argument('[file]', 'exercise attempts (default: those in the store)')
     .action(lazy(() => import('./commands/train-tracing.js')));
 
   const evaluate = cli.command('evaluate').description('score a model, or compare two columns of labels');
@@ -49,6 +50,12 @@ export function addModels(cli: Command): void {
     .argument('<file>', 'rows with the column text, and sentiment or rating')
     .option('--roc <file.svg>', 'draw ROC curves', svgFile)
     .action(lazy(() => import('./commands/evaluate-sentiment.js')));
+  withStore(withDates(withTable(evaluate.command('tracing'))))
+    .description('score predictions against Elo and BKT, and DKT-CF against DKT, KS-CF and UserCF')
+    .argument('<file>', 'attempts of learners that the model has not seen')
+    .option('--train <file>', 'attempts for BKT and UserCF to learn from (default: cross-validate them)')
+    .option('--json', 'print the result as JSON, a line for each course')
+    .action(lazy(() => import('./commands/evaluate-tracing.js')));
   withReport(withTable(evaluate.command('agreement')))
     .description("percent agreement and Cohen's kappa between two columns")
     .argument('<file>')

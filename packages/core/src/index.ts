@@ -4,3 +4,4 @@ export { log } from './log.js';
 export { bundledPath } from './paths.js';
 export { readSettings, type Settings } from './settings.js';
 export { shutdownSignal, untilAborted } from './shutdown.js';
+export { KeyTable } from './key-table.js';

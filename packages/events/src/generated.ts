@@ -26,6 +26,18 @@ export interface Envelope {
   deleted: boolean;
 }
 
+/** An exercise for a learner to try next. */
+export interface Recommendation {
+  /** An exercise of the course that the learner has not solved. */
+  exercise_id: string;
+  /** Skills that it tests. */
+  skills: string[];
+  /** Chance of success, by the blend of the learner's and similar learners' knowledge. */
+  predicted: number;
+  /** Why it was chosen, as a sentence. */
+  reason: string;
+}
+
 /** One sentence of a review. */
 export interface Sentence {
   /** Offset of its first character in the review's text, in Unicode code points from 0. */
@@ -144,6 +156,8 @@ export interface LabeledAttempt {
   mastery: SkillMastery[];
   /** Version of the tracing model. */
   tracing_model: string;
+  /** Why Elo alone made the prediction: no model, unseen skill or unseen exercise. Otherwise empty. */
+  fallback: string;
 }
 
 /** A forum post on labeled.posts. */
@@ -252,6 +266,20 @@ export interface LabeledTweet {
   irrelevant_reason: string;
   /** Any of cost, flexibility, health, learning, resources, social and training. */
   aspects: string[];
+}
+
+/** A learner's whole list for one course, on learner.recommendations. A higher version replaces it. */
+export interface LearnerRecommendations {
+  /** Identity and version. */
+  envelope: Envelope;
+  /** Origin of the learner's last attempt. */
+  context: Context;
+  /** The source's id for the learner; a pseudonym if that held an e-mail address. */
+  learner_id: string;
+  /** Best first. Empty if none lies in the band. */
+  exercises: Recommendation[];
+  /** Version of the tracing model. */
+  tracing_model: string;
 }
 
 /** An answer to an exercise on raw.attempts. Plain JSON with the same field names is accepted too. */
@@ -437,6 +465,7 @@ export interface Records {
   LabeledPost: LabeledPost;
   LabeledReview: LabeledReview;
   LabeledTweet: LabeledTweet;
+  LearnerRecommendations: LearnerRecommendations;
   RawAttempt: RawAttempt;
   RawPost: RawPost;
   RawReview: RawReview;

@@ -13,6 +13,7 @@ export const TOPICS = {
   'labeled.tweets': 'LabeledTweet',
   'labeled.posts': 'LabeledPost',
   'labeled.attempts': 'LabeledAttempt',
+  'learner.recommendations': 'LearnerRecommendations',
   'dead-letters': 'DeadLetter',
 } as const satisfies Record<string, keyof Records>;
 

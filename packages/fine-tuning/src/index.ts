@@ -1,1 +1,1 @@
-export { serveJob } from './serve.js';
+export { runJob } from './run-job.js';

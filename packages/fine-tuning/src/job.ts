@@ -1,5 +1,6 @@
 import type { Output, Precision } from '@coursepulse/inference';
 import { type Architecture, usesWord2vec } from '@coursepulse/networks';
+import type { Schedule } from '@coursepulse/tensorflow';
 
 export interface JobExample {
   text: string;
@@ -19,8 +20,7 @@ export interface Settings {
   /** The peak rate of pretrained weights. The default is 0.04 over the encoder's width. */
   learningRate?: number;
   headLearningRate: number;
-  /** `triangle` rises for a tenth of the steps and falls to 0; `decay` falls to a thousandth by a fixed ratio. */
-  schedule: 'triangle' | 'constant' | 'decay';
+  schedule: Schedule;
   dropout: number;
   /** 0 weighs all examples alike, and 1 all classes. */
   balance: number;
@@ -94,10 +94,4 @@ export function presetSettings(preset: Preset, architecture: Architecture, examp
     spelling: false,
     stopWords: false,
   };
-}
-
-/** The share of the peak learning rate, at a share of the way through training. */
-export function rateShare(schedule: Settings['schedule'], done: number): number {
-  if (schedule === 'triangle') return Math.min(done / 0.1, (1 - done) / 0.9);
-  return schedule === 'decay' ? 1e-3 ** done : 1;
 }

@@ -1,14 +1,11 @@
-import { type ChildProcess, fork } from 'node:child_process';
 import { hash } from 'node:crypto';
-import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { bundledPath, readSettings, UserError } from '@coursepulse/core';
+import { readSettings } from '@coursepulse/core';
 import { ModelDirectory } from '@coursepulse/inference';
-import { requireSetUp, tensorflowEnv } from '@coursepulse/tensorflow/setup';
+import { inTrainer } from '@coursepulse/tensorflow/launch';
 import type { Job } from './job.js';
-import type { HeldOut, Reply, Request } from './messages.js';
-import { ProgressDisplay } from './progress.js';
+import type { HeldOut, Request, Result } from './messages.js';
 
 export { code } from './card.js';
 export { type Job, type JobExample, type Preset, presetSettings, type Settings } from './job.js';
@@ -17,40 +14,6 @@ export type { HeldOut } from './messages.js';
 export interface Trained {
   directory: ModelDirectory;
   heldOut: HeldOut[];
-}
-
-function startTrainer(...args: string[]): ChildProcess {
-  requireSetUp();
-  const env = tensorflowEnv();
-  return fork(bundledPath('dist', 'trainer.js'), args, { env, execArgv: [], serialization: 'advanced' });
-}
-
-/** Prints what the trainer would run on. Fails if TensorFlow does not load. */
-export async function printDevice(): Promise<void> {
-  const [exitCode] = (await once(startTrainer('--device'), 'exit')) as [number | null];
-  if (exitCode !== 0) throw new UserError('TensorFlow does not load. Run `coursepulse trainer setup` again.');
-}
-
-async function train(request: Request): Promise<Trained> {
-  const trainer = startTrainer();
-  const display = new ProgressDisplay();
-  let last: Extract<Reply, { kind: 'done' | 'refused' }> | undefined;
-  trainer.on('message', (reply: Reply) => {
-    if (reply.kind === 'done' || reply.kind === 'refused') last = reply;
-    else display.show(reply);
-  });
-  // The first signal asks for a checkpoint. A second ends this process, and the trainer follows.
-  const stop = (): void => void trainer.kill();
-  process.once('SIGINT', stop).once('SIGTERM', stop);
-  trainer.send(request, () => undefined);
-  const [exitCode, signal] = (await once(trainer, 'close')) as [number | null, string | null];
-  process.off('SIGINT', stop).off('SIGTERM', stop);
-  display.stop();
-
-  if (last?.kind === 'done')
-    return { directory: new ModelDirectory(last.files, 'that was just trained'), heldOut: last.heldOut };
-  const hint = signal === 'SIGKILL' ? ' Memory may have run out. Try a smaller encoder, or --freeze.' : '';
-  throw new UserError(last?.text ?? `The trainer ended with ${signal ?? `status ${exitCode}`}.${hint}`);
 }
 
 /**
@@ -63,7 +26,11 @@ export async function fineTune(
 ): Promise<Trained> {
   const identity = hash('sha256', JSON.stringify(job)).slice(0, 16);
   const checkpoints = join(readSettings().COURSEPULSE_CACHE, 'checkpoints', identity);
-  const trained = await train({ job, checkpoints });
+  const { files, heldOut } = (await inTrainer('classifier', {
+    job,
+    checkpoints,
+  } satisfies Request)) as Result;
+  const trained = { directory: new ModelDirectory(files, 'that was just trained'), heldOut };
   await keep?.(trained);
   rmSync(checkpoints, { recursive: true, force: true });
   return trained;

@@ -1,24 +1,21 @@
 import { setImmediate } from 'node:timers/promises';
 import { range, sum } from 'd3-array';
 import { UserError } from '@coursepulse/core';
-import { Checkpoints, tf } from '@coursepulse/tensorflow';
+import { Checkpoints, memoryInUse, rateShare, type Run } from '@coursepulse/tensorflow';
 import { epochBatches, type Row } from './batches.js';
-import { type Job, rateShare } from './job.js';
+import type { Job } from './job.js';
 import type { Learner } from './learner.js';
-import type { Progress } from './messages.js';
 
 const CHECKPOINT_EVERY_MS = 300_000;
 
-export interface Run {
-  /** This job's own folder. */
-  checkpoints: string;
-  report: (progress: Progress) => void;
-  /** On abort, the run saves a checkpoint and fails. */
-  signal: AbortSignal;
-}
-
 /** Trains from the last checkpoint on, and leaves the learner with the weights of its best epoch. */
-export async function fit(learner: Learner, job: Job, rows: Row[], heldOut: Row[], run: Run): Promise<void> {
+export async function fit(
+  learner: Learner,
+  job: Job,
+  rows: Row[],
+  heldOut: Row[],
+  run: Run & { checkpoints: string },
+): Promise<void> {
   const { epochs, batchSize, schedule } = job.settings;
   const batchesOf = (epoch: number): Row[][] => epochBatches(rows, epoch, batchSize, job.seed);
   const steps = sum(range(epochs), (epoch) => batchesOf(epoch).length);
@@ -44,11 +41,14 @@ export async function fit(learner: Learner, job: Job, rows: Row[], heldOut: Row[
         const score = heldOut.length > 0 ? learner.score(heldOut) : null;
         if (score !== null && score >= (position.best?.score ?? 0))
           [position.best, due] = [{ step, score }, true];
-        const memory = {
-          megabytes: Math.round(process.memoryUsage.rss() / 1e6),
-          tensors: tf.memory().numTensors,
-        };
-        run.report({ kind: 'epoch', epoch: epoch + 1, epochs, loss: total / left.length, score, ...memory });
+        run.report({
+          kind: 'epoch',
+          epoch: epoch + 1,
+          epochs,
+          loss: total / left.length,
+          score: score === null ? null : { name: 'macro-F1', value: score },
+          ...memoryInUse(),
+        });
       }
       await setImmediate();
       if (due || run.signal.aborted) {

@@ -7,18 +7,17 @@ import {
   tokeniserFor,
 } from '@coursepulse/inference';
 import { type Design, exportClassifier } from '@coursepulse/networks';
-import { device } from '@coursepulse/tensorflow';
+import { device, type Run } from '@coursepulse/tensorflow';
 import { rowsOf } from './batches.js';
 import { calibrate } from './calibrate.js';
 import { modelCard } from './card.js';
-import type { Job } from './job.js';
 import { Learner } from './learner.js';
-import { fit, type Run } from './loop.js';
-import type { HeldOut } from './messages.js';
+import { fit } from './loop.js';
+import type { Request, Result } from './messages.js';
 import { startOf } from './start.js';
 
 /** Trains, exports and calibrates. */
-export async function runJob(job: Job, run: Run): Promise<{ directory: ModelDirectory; heldOut: HeldOut[] }> {
+export async function runJob({ job, checkpoints: folder }: Request, run: Run): Promise<Result> {
   const { name, architecture, precision, languages, threshold, settings } = job;
   run.report({ kind: 'note', text: `Training ${architecture} on ${device()}.` });
   const { view, weights, bert } = await startOf(job);
@@ -27,7 +26,7 @@ export async function runJob(job: Job, run: Run): Promise<{ directory: ModelDire
   const learner = new Learner(job, design, weights);
   const tokenise = await tokeniserFor(view);
   // The job names its encoder by path. If another has taken its place, the old checkpoints must not be used.
-  const checkpoints = join(run.checkpoints, hash('sha256', JSON.stringify([view, bert])).slice(0, 16));
+  const checkpoints = join(folder, hash('sha256', JSON.stringify([view, bert])).slice(0, 16));
   await fit(learner, job, await rowsOf(job, tokenise, false), await rowsOf(job, tokenise, true), {
     ...run,
     checkpoints,
@@ -45,5 +44,5 @@ export async function runJob(job: Job, run: Run): Promise<{ directory: ModelDire
     outputs,
     design,
   };
-  return { directory: ModelDirectory.create(manifest, network, modelCard(job, design, heldOut)), heldOut };
+  return { files: ModelDirectory.create(manifest, network, modelCard(job, design, heldOut)).files, heldOut };
 }

@@ -10,7 +10,7 @@ export {
 export { Encoder, ENCODER_FORMAT } from './encoder.js';
 export { type Files, ModelDirectory } from './model-directory.js';
 export { type LoadedModel, loadModel, modelVersion, saveModel } from './model-file.js';
-export { argmax, EMBEDDING_SIZE, round, softmax } from './numbers.js';
+export { argmax, dot, EMBEDDING_SIZE, logit, round, sigmoid, softmax } from './numbers.js';
 export { onceEach, type Text } from './readable.js';
 export { type Network, type Precision, Runner } from './runner.js';
 export { readSafetensors, type Tensor, writeSafetensors } from './safetensors.js';

@@ -9,7 +9,14 @@ const SUMS = 'SHA256SUMS';
 const MANIFEST = 'manifest.json';
 /** The card has no checksum, so that its owner can add to it. */
 const CARD = 'README.md';
-const CHECKED = [MANIFEST, 'model.onnx', 'tokenizer.json', 'words.json', 'members.safetensors'];
+const CHECKED = [
+  MANIFEST,
+  'model.onnx',
+  'tokenizer.json',
+  'words.json',
+  'members.safetensors',
+  'catalogue.json',
+];
 
 export type Files = Record<string, Buffer>;
 

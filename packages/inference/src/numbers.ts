@@ -23,3 +23,17 @@ export function argmax(values: ArrayLike<number>): number {
 export function round(probability: number): number {
   return Math.round(probability * 1e4) / 1e4;
 }
+
+export function sigmoid(logOdds: number): number {
+  return 1 / (1 + Math.exp(-logOdds));
+}
+
+export function logit(probability: number): number {
+  return Math.log(probability / (1 - probability));
+}
+
+export function dot(a: Float64Array, b: Float64Array): number {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += a[i]! * b[i]!;
+  return sum;
+}

@@ -30,3 +30,21 @@ export async function openSession(onnx: Uint8Array, precision: string): Promise<
   }
   return ort.InferenceSession.create(onnx, OPTIONS);
 }
+
+export interface FloatSession {
+  run(inputs: Record<string, { data: Float32Array; shape: number[] }>): Promise<Record<string, Float32Array>>;
+}
+
+/** A session on the CPU and on the caller's thread, for calls that take only milliseconds. */
+export async function openFloatSession(onnx: Uint8Array): Promise<FloatSession> {
+  const session = await ort.InferenceSession.create(onnx, OPTIONS);
+  return {
+    async run(inputs) {
+      const feeds = Object.entries(inputs).map(
+        ([name, { data, shape }]) => [name, new ort.Tensor('float32', data, shape)] as const,
+      );
+      const outputs = Object.entries(await session.run(Object.fromEntries(feeds)));
+      return Object.fromEntries(outputs.map(([name, { data }]) => [name, data as Float32Array]));
+    },
+  };
+}

@@ -13,3 +13,4 @@ export { stack } from './matrices.js';
 export { LSTM_DIRECTIONS, type Ops, type Weight, type Weights } from './ops.js';
 export { loadPretrained, type Pretrained } from './pretrained.js';
 export { readWeights, writeWeights } from './weights-file.js';
+export { exportRecurrent, RECURRENT_LAYERS, type RecurrentDesign } from './recurrent.js';

@@ -9,6 +9,29 @@ const WEIGHT_LIMIT = 63;
 const GATES = [0, 3, 1, 2];
 const ACTIVATIONS = { gelu: 'Gelu', relu: 'Relu', tanh: 'Tanh' };
 
+/** The input weights, recurrent weights and biases of ONNX's LSTM, with a layer for each direction. */
+export function lstmConstants(graph: OnnxGraph, weights: Weights, layers: string[], units: number): string[] {
+  const inputs = weights.get(`${layers[0]}.weight`)!.shape[0]! - units;
+  const reorder = (gates: Float32Array): Float32Array =>
+    stack(GATES.map((gate) => gates.subarray((gate * gates.length) / 4, ((gate + 1) * gates.length) / 4)));
+  const matrix = (from: number, rows: number): string => {
+    const parts = layers.map((layer) => {
+      const { data } = weights.get(`${layer}.weight`)!;
+      return reorder(transpose(data.subarray(from * 4 * units, (from + rows) * 4 * units), 4 * units));
+    });
+    return graph.constant(stack(parts), [layers.length, 4 * units, rows]);
+  };
+  const biases = layers.flatMap((layer) => [
+    reorder(weights.get(`${layer}.bias`)!.data),
+    new Float32Array(4 * units),
+  ]);
+  return [
+    matrix(0, inputs),
+    matrix(inputs, units),
+    graph.constant(stack(biases), [layers.length, 8 * units]),
+  ];
+}
+
 /**
  * Writes a network into an ONNX graph whose inputs are `tokens` and `positions`. It takes no padding, and at int8
  * it scales activations for each token. The usual dynamic quantisation takes one scale for the whole batch, which
@@ -87,27 +110,12 @@ export class OnnxOps implements Ops<string> {
 
   biLstm(sequence: string, name: string, units: number): { states: string; ends: string } {
     const { graph } = this;
-    const inputs = this.weight(`${name}.forward.weight`).shape[0]! - units;
-    const reorder = (gates: Float32Array): Float32Array =>
-      stack(GATES.map((gate) => gates.subarray((gate * gates.length) / 4, ((gate + 1) * gates.length) / 4)));
-    const matrix = (from: number, rows: number): string => {
-      const parts = LSTM_DIRECTIONS.map((direction) => {
-        const { data } = this.weight(`${name}.${direction}.weight`);
-        return reorder(transpose(data.subarray(from * 4 * units, (from + rows) * 4 * units), 4 * units));
-      });
-      return graph.constant(stack(parts), [2, 4 * units, rows]);
-    };
-    const biases = LSTM_DIRECTIONS.flatMap((direction) => [
-      reorder(this.weight(`${name}.${direction}.bias`).data),
-      new Float32Array(4 * units),
-    ]);
+    const layers = LSTM_DIRECTIONS.map((direction) => `${name}.${direction}`);
     const [states, ends] = graph.ops(
       'LSTM',
       [
         graph.op('Transpose', [sequence], { perm: [1, 0, 2] }),
-        matrix(0, inputs),
-        matrix(inputs, units),
-        graph.constant(stack(biases), [2, 8 * units]),
+        ...lstmConstants(graph, this.weights, layers, units),
       ],
       { direction: 'bidirectional', hidden_size: units },
       [`${name}.states`, `${name}.ends`],

@@ -7,6 +7,7 @@ export {
   activeSentiment,
   activeTopicModel,
   activeTracingModels,
+  type Course,
   sentimentTask,
 } from './models.js';
 export { type Resources, serveWorker } from './serve.js';
@@ -16,3 +17,4 @@ export { preprocessor } from './workers/preprocessor.js';
 export { sentimentScorer } from './workers/sentiment-scorer.js';
 export { clickhouseSink } from './workers/sink.js';
 export { topicClassifier } from './workers/topic-classifier.js';
+export { retrace } from './retrace.js';

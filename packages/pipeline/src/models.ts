@@ -1,9 +1,10 @@
+import { groupBy } from '@coursepulse/core';
 import type { Context, TextKind } from '@coursepulse/events';
 import { Classifier, ModelDirectory } from '@coursepulse/inference';
 import { type Customs, SentimentLabeller } from '@coursepulse/sentiment';
 import { type Unit, UNITS } from '@coursepulse/sentiment/names';
 import { TopicModel } from '@coursepulse/topics';
-import { COLD_START, type Difficulties, loadDifficulties } from '@coursepulse/tracing';
+import { COLD_START, loadElo, loadTracing, type TracingModel } from '@coursepulse/tracing';
 import {
   type ActiveModel,
   activateModels,
@@ -15,7 +16,8 @@ import {
 } from '@coursepulse/warehouse';
 import { type Active, BUNDLED_GENERATION } from './generations.js';
 
-export type TracingModels = (context: Context) => Active<Difficulties>;
+export type Course = Pick<Context, 'org_id' | 'course_id'>;
+export type TracingModels = (course: Course) => Active<TracingModel>;
 
 export interface ActiveSentiment {
   labeller: SentimentLabeller;
@@ -37,15 +39,20 @@ async function directoryOf(warehouse: Warehouse, { file }: ActiveModel): Promise
   );
 }
 
-/** Stores a model for all courses, and makes it the one in use. */
+/** Stores a model and makes it the one in use, for these courses or else for all. */
 export async function activate(
   warehouse: Warehouse,
   task: Task,
   model: ModelDirectory | Buffer,
+  courses: readonly Course[] = [{ org_id: '', course_id: '' }],
 ): Promise<void> {
   if (model instanceof ModelDirectory) await storeModelFiles(warehouse, model.digest, model.files);
   const file = model instanceof ModelDirectory ? Buffer.from(DIRECTORY + model.digest) : model;
-  await activateModels(warehouse, task, [{ org_id: '', course_id: '', file }]);
+  await activateModels(
+    warehouse,
+    task,
+    courses.map((course) => ({ ...course, file })),
+  );
 }
 
 /** The user's latest topic model, or else the bundled one. Close it after use. */
@@ -95,16 +102,30 @@ export function sentimentTask(unit: Unit): Task {
   return `sentiment-${unit}`;
 }
 
+/** Each course's latest model of a task, if it has one. Courses that share a model share one copy of it. */
+async function activeByCourse<Model>(
+  warehouse: Warehouse,
+  task: Task,
+  load: (stored: ModelDirectory | Buffer) => Model,
+): Promise<(course: Course) => Active<Model> | undefined> {
+  const byCourse = new Map<string, Map<string, Active<Model>>>();
+  for (const copies of groupBy(await activeModels(warehouse, task), ({ file }) =>
+    file.toString('latin1'),
+  ).values()) {
+    const model = load((await directoryOf(warehouse, copies[0]!)) ?? copies[0]!.file);
+    for (const { org_id, course_id, activation } of copies) {
+      const byOrg = byCourse.get(course_id) ?? new Map<string, Active<Model>>();
+      byCourse.set(course_id, byOrg.set(org_id, { model, generation: BUNDLED_GENERATION + activation }));
+    }
+  }
+  return ({ org_id, course_id }) => byCourse.get(course_id)?.get(org_id);
+}
+
 /** Each course's latest tracing model, or else the cold start. */
 export async function activeTracingModels(warehouse: Warehouse): Promise<TracingModels> {
-  const byCourse = new Map<string, Map<string, Active<Difficulties>>>();
-  for (const { org_id, course_id, file, activation } of await activeModels(warehouse, 'tracing')) {
-    const active = { model: loadDifficulties(file), generation: BUNDLED_GENERATION + activation };
-    byCourse.set(
-      course_id,
-      (byCourse.get(course_id) ?? new Map<string, Active<Difficulties>>()).set(org_id, active),
-    );
-  }
+  const trained = await activeByCourse(warehouse, 'tracing', (stored) =>
+    stored instanceof ModelDirectory ? loadTracing(stored) : loadElo(stored),
+  );
   const coldStart = { model: COLD_START, generation: BUNDLED_GENERATION };
-  return ({ org_id, course_id }) => byCourse.get(course_id)?.get(org_id) ?? coldStart;
+  return (course) => trained(course) ?? coldStart;
 }

@@ -55,19 +55,31 @@ export function gelu(x: Tensor): Tensor {
   );
 }
 
-/** An LSTM's output at each step of a [time, batch, features] input, from a state of zeros. */
-export function lstm(x: Tensor, weight: Tensor, bias: Tensor): Tensor {
+/** Where an LSTM starts. No gradient flows into it. */
+export interface LstmState {
+  output: Tensor;
+  cell: Tensor;
+  /** Is set to each row's last output and cell. */
+  next: Float32Array;
+}
+
+/** An LSTM's output at each step of a [time, batch, features] input, from `state` or else from zeros. */
+export function lstm(x: Tensor, weight: Tensor, bias: Tensor, state?: LstmState): Tensor {
   const [steps = 0, batch = 0] = x.shape;
   const units = bias.size / 4;
   const options = [T, attributes.flag('use_peephole', false)];
+  const start = state ? [state.cell.dataSync(), state.output.dataSync()] : [];
   const argumentsFor = (input: Tensor): (Tensor | number)[] => {
-    const [state, peephole] = [tf.zeros([batch, units]), tf.zeros([units])];
-    return [steps, input, state, state, weight, peephole, peephole, peephole, bias];
+    const [zeros, peephole] = [tf.zeros([batch, units]), tf.zeros([units])];
+    const [cell, output] = start.map((values) => tf.tensor(values, [batch, units]));
+    return [steps, input, cell ?? zeros, output ?? zeros, weight, peephole, peephole, peephole, bias];
   };
   return differentiable(
     [x, weight, bias],
     () => {
       const internals = kernel('BlockLSTMV2', options, argumentsFor(x), 7);
+      const last = (all: Tensor): Tensor => tf.slice(all, steps - 1, 1);
+      if (state) state.next = tf.concat([last(internals[6]!), last(internals[1]!)], 2).dataSync<'float32'>();
       return [internals.at(-1)!, x, ...internals];
     },
     (dy, [input, ...internals]) => {

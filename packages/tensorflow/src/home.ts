@@ -10,9 +10,12 @@ export function home(): { root: string; conda: string; ready: string } {
   return { root, conda: join(root, 'conda'), ready: join(root, 'ready') };
 }
 
+export function isSetUp(): boolean {
+  return existsSync(home().ready);
+}
+
 export function requireSetUp(): void {
-  if (!existsSync(home().ready))
-    throw new UserError('Fine-tuning needs TensorFlow. Run `coursepulse trainer setup` once.');
+  if (!isSetUp()) throw new UserError('Fine-tuning needs TensorFlow. Run `coursepulse trainer setup` once.');
 }
 
 /**

@@ -53,3 +53,7 @@ export function kernel(name: string, options: object[], inputs: (Tensor | number
   const values = inputs.map((input) => (typeof input === 'number' ? new Int64Scalar(input) : input));
   return backend.executeMultipleOutputs(name, options, values, outputs);
 }
+
+export function memoryInUse(): { megabytes: number; tensors: number } {
+  return { megabytes: Math.round(process.memoryUsage.rss() / 1e6), tensors: tf.memory().numTensors };
+}

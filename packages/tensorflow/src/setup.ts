@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { bundledPath, UserError } from '@coursepulse/core';
 import { home, PACKAGE } from './home.js';
 
-export { requireSetUp, tensorflowEnv } from './home.js';
+export { isSetUp, requireSetUp, tensorflowEnv } from './home.js';
 
 export interface SetUpOptions {
   from?: 'conda' | 'download';

@@ -1,5 +1,6 @@
 import { LSTM_DIRECTIONS, type Ops } from '@coursepulse/networks';
-import { dropout, gelu, layerNorm, lstm, takeRows } from './fused.js';
+import { dropout, gelu, layerNorm, takeRows } from './fused.js';
+import { linear, lstmLayer } from './layers.js';
 import type { Parameters } from './parameters.js';
 import { type Tensor, tf } from './runtime.js';
 
@@ -48,11 +49,7 @@ export class TensorOps implements Ops<Tensor> {
   }
 
   linear(x: Tensor, name: string, outputs: number): Tensor {
-    const inputs = x.shape.at(-1)!;
-    const weight = this.parameters.get(`${name}.weight`, [outputs, inputs]);
-    const bias = this.parameters.get(`${name}.bias`, [outputs], () => 0);
-    const product = tf.add(tf.matMul(tf.reshape(x, [-1, inputs]), weight, false, true), bias);
-    return tf.reshape(product, [...x.shape.slice(0, -1), outputs]);
+    return linear(this.parameters, x, name, outputs);
   }
 
   layerNorm(x: Tensor, name: string, epsilon: number): Tensor {
@@ -107,14 +104,8 @@ export class TensorOps implements Ops<Tensor> {
       const byStep = Array.from({ length }, (_, at) =>
         batch.map((ids, row) => row * length + stepOf(ids, at)),
       );
-      const outputs = lstm(
-        tf.reshape(this.take(sequence, byStep.flat()), [length, rows, width]),
-        this.parameters.get(`${name}.${direction}.weight`, [width + units, 4 * units]),
-        // The forget gate starts open.
-        this.parameters.get(`${name}.${direction}.bias`, [4 * units], (i) =>
-          Number(Math.floor(i / units) === 1),
-        ),
-      );
+      const input = tf.reshape(this.take(sequence, byStep.flat()), [length, rows, width]);
+      const outputs = lstmLayer(this.parameters, input, `${name}.${direction}`, units);
       return {
         states: this.sequence(
           this.take(

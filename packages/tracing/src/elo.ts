@@ -1,69 +1,119 @@
-import type { Attempt, SkillMastery } from '@coursepulse/events';
-import { round } from '@coursepulse/inference';
-import type { Difficulties } from './difficulties.js';
-
-export type Answer = Pick<Attempt, 'exercise_id' | 'skills' | 'correct'>;
-
-interface Rating {
-  value: number;
-  evidence: number;
-}
+import { KeyTable } from '@coursepulse/core';
+import { sigmoid } from '@coursepulse/inference';
+import type { Catalogue, Exercise, Question, Skill } from './catalogue.js';
 
 /** A rating moves by `start / (1 + decay × evidence) + floor` times the surprise. The floor follows learning. */
 const ABILITY = { start: 0.3, decay: 0.1, floor: 0.03 };
 const SKILL = { start: 0.7, decay: 0.3, floor: 0.15 };
 
-function sigmoid(logit: number): number {
-  return 1 / (1 + Math.exp(-logit));
-}
+/** A skill's row. `FORM` is a running mean of recent surprises, and `LAST_AT` counts attempts. */
+const [RATING, EVIDENCE, FORM, LAST_CREDIT, LAST_AT, ROW] = [1, 2, 3, 4, 5, 6];
 
-function move(rating: Rating, { start, decay, floor }: typeof SKILL, surprise: number): void {
-  rating.value += (start / (1 + decay * rating.evidence++) + floor) * surprise;
-}
+/** The length of what `describe` returns. Trained networks depend on its every term. */
+export const FEATURES = 14;
+/** One over the root of the learners who tried an exercise, for a typical one and for an unseen one. */
+const [TYPICAL_RARITY, UNSEEN_RARITY] = [0.25, 1.5];
 
-/** An exercise with no skill tags stands for its own skill. */
-export function skillsOf({ skills, exercise_id }: Answer): string[] {
-  return skills.length > 0 ? skills : [exercise_id];
+function rate({ start, decay, floor }: typeof SKILL, evidence: number): number {
+  return start / (1 + decay * evidence) + floor;
 }
 
 /** One learner's ratings in one course: a general ability, and an offset from it for each skill. */
 export class Elo {
-  private readonly ability: Rating = { value: 0, evidence: 0 };
-  private readonly ratings = new Map<string, Rating>();
+  private ability = 0;
+  private attempts = 0;
+  private readonly skills = new KeyTable(Float64Array, ROW);
+  /** An exercise's key once it has had full credit, and minus its key once it has had less. */
+  private readonly marks = new KeyTable(Int32Array);
 
-  constructor(private readonly difficulties: Difficulties) {}
+  constructor(private readonly catalogue: Catalogue) {}
 
-  /** Predicts the answer, then learns from it. Returns the prediction. Several skills are still one attempt. */
-  step(answer: Answer): number {
-    const skills = skillsOf(answer);
-    let logit = -(this.difficulties.exercises.get(answer.exercise_id) ?? 0);
-    for (const skill of skills) logit += this.logit(skill) / skills.length;
-    const predicted = sigmoid(logit);
+  get bytes(): number {
+    return this.skills.cells.byteLength + this.marks.cells.byteLength;
+  }
 
-    move(this.ability, ABILITY, answer.correct - predicted);
-    for (const skill of skills) {
-      // The key is a copy: a slice of an input block would keep the whole block in memory.
-      if (!this.ratings.has(skill))
-        this.ratings.set(Buffer.from(skill).toString(), { value: 0, evidence: 0 });
-      move(this.ratings.get(skill)!, SKILL, answer.correct - predicted);
+  /** The log odds of a correct answer. */
+  logit(question: Question): number {
+    let hardness = this.catalogue.base + (question.exercise?.difficulty ?? 0);
+    for (const { difficulty } of question.skills) hardness += difficulty / question.skills.length;
+    return this.strength(question) - hardness;
+  }
+
+  /** What the learner brings to a question, whatever its difficulty. */
+  strength({ skills }: Question): number {
+    let strength = this.ability;
+    for (const skill of skills) strength += this.cell(skill, RATING) / skills.length;
+    return strength;
+  }
+
+  /** Learns from an answer, and returns what had been predicted. Several skills are still one attempt. */
+  learn(question: Question, correct: number): number {
+    const predicted = sigmoid(this.logit(question));
+    const surprise = correct - predicted;
+    this.ability += rate(ABILITY, this.attempts++) * surprise;
+    for (const { key } of question.skills) {
+      const at = this.skills.add(key);
+      const { cells } = this.skills;
+      cells[at + RATING]! += rate(SKILL, cells[at + EVIDENCE]!++) * surprise;
+      cells[at + FORM] = 0.7 * cells[at + FORM]! + 0.6 * surprise;
+      cells[at + LAST_CREDIT] = 2 * correct - 1;
+      cells[at + LAST_AT] = this.attempts;
     }
+    if (question.exercise) this.marks.add(correct === 1 ? question.exercise.key : -question.exercise.key);
     return predicted;
   }
 
-  get skillCount(): number {
-    return this.ratings.size;
+  evidence(skill: Skill): number {
+    return this.cell(skill, EVIDENCE);
   }
 
-  mastery(skill: string): SkillMastery {
-    return {
-      skill,
-      level: round(sigmoid(this.logit(skill))),
-      evidence: this.ratings.get(skill)?.evidence ?? 0,
-    };
+  hasSolved({ key }: Exercise): boolean {
+    return this.marks.has(key);
   }
 
-  private logit(skill: string): number {
-    const { base, skills } = this.difficulties;
-    return this.ability.value + (this.ratings.get(skill)?.value ?? 0) - base - (skills.get(skill) ?? 0);
+  /** What the network is told of a question before it is answered. The first number is `logit`. */
+  describe(question: Question): number[] {
+    const { skills, exercise } = question;
+    const { cells } = this.skills;
+    let [difficulty, practice, untried, form, lastCredit, recency] = [0, 0, 0, 0, 0, 0];
+    const share = 1 / skills.length;
+    for (const skill of skills) {
+      const at = this.skills.find(skill.key);
+      difficulty += share * skill.difficulty;
+      if (at < 0) {
+        untried += share;
+        continue;
+      }
+      practice += (share * Math.log1p(cells[at + EVIDENCE]!)) / 2;
+      form += share * cells[at + FORM]!;
+      lastCredit += share * cells[at + LAST_CREDIT]!;
+      recency += share / Math.sqrt(this.attempts + 1 - cells[at + LAST_AT]!);
+    }
+    const strength = this.strength(question);
+    const ofSkills = [
+      this.logit(question),
+      this.ability,
+      strength - this.ability,
+      difficulty,
+      practice,
+      untried,
+      form,
+      lastCredit,
+      recency,
+    ];
+    if (!exercise) return [...ofSkills, 0, TYPICAL_RARITY, 0, 0, 0];
+    return [
+      ...ofSkills,
+      exercise.difficulty,
+      Math.min(1 / Math.sqrt(exercise.learners), UNSEEN_RARITY),
+      2 * exercise.discrimination * strength,
+      Number(this.marks.has(-exercise.key)),
+      Number(this.hasSolved(exercise)),
+    ];
+  }
+
+  private cell({ key }: Skill, column: number): number {
+    const at = this.skills.find(key);
+    return at < 0 ? 0 : this.skills.cells[at + column]!;
   }
 }

@@ -1,3 +1,4 @@
-export { COLD_START, type Difficulties, loadDifficulties } from './difficulties.js';
-export { type LogEntry, Learner, type Traced } from './learner.js';
-export { type TrainingAttempt, trainDifficulties } from './train.js';
+export { Learner, type LogEntry, type Plan } from './learner.js';
+export { COLD_START, type TracingModel } from './model.js';
+export { loadElo, loadTracing } from './model-format.js';
+export { type Results, resultsOf } from './results.js';

@@ -1,7 +1,6 @@
-import type { Attempt, LabeledAttempt } from '@coursepulse/events';
-import { round } from '@coursepulse/inference';
-import type { Difficulties } from './difficulties.js';
-import { Elo, skillsOf } from './elo.js';
+import { KeyTable } from '@coursepulse/core';
+import type { Attempt } from '@coursepulse/events';
+import type { State, TracingModel } from './model.js';
 import { comparePlaces, NO_TIME_YET, type Place, placeOf } from './order.js';
 
 /** One revision of one attempt in a learner's log. Entries are only ever added. */
@@ -13,57 +12,68 @@ export interface LogEntry {
   generation: number;
 }
 
-export interface Traced {
+interface Step {
+  attempt: Attempt;
+  /** 0 for a deletion. */
+  position: number;
+  /** Why its result must be published, if it must. */
+  due?: 'answered' | 'revised';
+}
+
+/** What some attempts call for. The learner's state is behind until `resultsOf` has carried it out. */
+export interface Plan {
+  learner: Learner;
   /** To be written to the log before the results are published. */
   entries: LogEntry[];
-  results: LabeledAttempt[];
+  /** The length of the log, which only rises. */
+  trace: number;
+  steps: Step[];
 }
 
 interface Placed extends LogEntry {
   place: Place;
 }
 
-/** Small enough for V8 to keep unboxed. A false match only costs a replay. */
+/** A false match only costs a replay. */
 function fingerprint({ envelope }: Attempt): number {
-  return parseInt(envelope.id.slice(0, 8), 16) >> 2;
+  return parseInt(envelope.id.slice(0, 8), 16) >> 2 || 1;
 }
 
 function revisionKey({ envelope }: Attempt): string {
   return `${envelope.id}:${envelope.version.revision}`;
 }
 
-/** A learner's state in one course. It is a function of their log and the model, and of nothing else. */
+/** A learner in one course. It is a function of their log and the model, and of nothing else. */
 export class Learner {
-  private readonly elo: Elo;
-  private readonly known = new Set<number>();
-  /** The count of log entries is also the `trace` of the results, which therefore only rises. */
+  readonly state: State;
+  private readonly known = new KeyTable(Int32Array);
   private readonly arrived = { count: 0, latestTime: NO_TIME_YET };
   private last?: Place;
   private position = 0;
 
   private constructor(
-    private readonly model: Difficulties,
-    private readonly generation: number,
+    readonly model: TracingModel,
+    readonly generation: number,
   ) {
-    this.elo = new Elo(model);
+    this.state = model.start();
   }
 
   /** Roughly how much memory this takes. */
   get bytes(): number {
-    return 1_000 + 32 * this.known.size + 128 * this.elo.skillCount;
+    return 1_500 + this.known.cells.byteLength + this.state.elo.bytes + this.state.memory.byteLength;
   }
 
   /**
    * Rebuilds a learner from their log (in order of arrival) and takes in any attempts: new, late, edited,
-   * deleted or repeated. Returns every result from the earliest place that they touch. A repeat is answered
+   * deleted or repeated. Every result is due from the earliest place that they touch. A repeat is answered
    * again, because the results that followed its log entry may never have been published.
    */
   static replay(
-    model: Difficulties,
+    model: TracingModel,
     generation: number,
     log: readonly LogEntry[],
     attempts: readonly Attempt[],
-  ): Traced & { learner: Learner } {
+  ): Plan {
     const learner = new Learner(model, generation);
     const all = log.map((entry) => learner.admit(entry.attempt, entry.generation));
     const logged = new Set(log.map(({ attempt }) => revisionKey(attempt)));
@@ -95,32 +105,39 @@ export class Learner {
       (entry, i) => isTouched(entry) && (all[i - 1] ?? entry).generation !== generation,
     );
 
-    const revised: LabeledAttempt[] = [];
-    const answered: LabeledAttempt[] = [];
-    for (const entry of [...current.values()].sort((a, b) => comparePlaces(a.place, b.place))) {
-      const result = learner.step(entry);
-      if (isTouched(entry)) answered.push(result);
-      else if (modelChanged || (earliest && comparePlaces(entry.place, earliest) > 0)) revised.push(result);
-    }
-    // Revised results go first: whoever has stored an attempt then has all that it changed.
-    return { learner, entries: all.slice(log.length), results: [...revised, ...answered] };
+    const steps = [...current.values()]
+      .sort((a, b) => comparePlaces(a.place, b.place))
+      .map((entry) => {
+        const revised = modelChanged || (earliest && comparePlaces(entry.place, earliest) > 0);
+        return learner.step(entry, isTouched(entry) ? 'answered' : revised ? 'revised' : undefined);
+      });
+    return { learner, entries: all.slice(log.length), trace: learner.arrived.count, steps };
   }
 
   /** The usual case, which needs no log: new attempts, in order, after all others. Otherwise changes nothing. */
-  append(attempts: readonly Attempt[]): Traced | undefined {
+  append(attempts: readonly Attempt[]): Plan | undefined {
     const before = { ...this.arrived };
     const fresh = new Set(attempts.map(fingerprint));
     const entries = attempts.map((attempt) => this.admit(attempt, this.generation));
     const follows = entries.every(({ attempt, place }, i) => {
       const previous = entries[i - 1]?.place ?? this.last;
-      return !this.known.has(fingerprint(attempt)) && (!previous || comparePlaces(previous, place) < 0);
+      return (
+        !attempt.envelope.deleted &&
+        !this.known.has(fingerprint(attempt)) &&
+        (!previous || comparePlaces(previous, place) < 0)
+      );
     });
     if (!follows || fresh.size < attempts.length) {
       Object.assign(this.arrived, before);
       return undefined;
     }
     for (const id of fresh) this.known.add(id);
-    return { entries, results: entries.map((entry) => this.step(entry)) };
+    return {
+      learner: this,
+      entries,
+      trace: this.arrived.count,
+      steps: entries.map((entry) => this.step(entry, 'answered')),
+    };
   }
 
   private admit(attempt: Attempt, generation: number): Placed {
@@ -130,30 +147,8 @@ export class Learner {
     return { attempt, arrival, generation, place };
   }
 
-  private step({ attempt, place }: Placed): LabeledAttempt {
+  private step({ attempt, place }: Placed, due: Step['due']): Step {
     this.last = place;
-    const { id, subject, deleted, version } = attempt.envelope;
-    const predicted = deleted ? null : round(this.elo.step(attempt));
-    // Field by field: spreading the attempt costs more than tracing it.
-    return {
-      envelope: {
-        id,
-        subject,
-        deleted,
-        version: { revision: version.revision, generation: this.generation, trace: this.arrived.count },
-      },
-      context: attempt.context,
-      attempt_id: attempt.attempt_id,
-      learner_id: attempt.learner_id,
-      exercise_id: attempt.exercise_id,
-      skills: attempt.skills,
-      correct: attempt.correct,
-      attempted_at: attempt.attempted_at,
-      sequence: attempt.sequence,
-      position: deleted ? 0 : ++this.position,
-      predicted,
-      mastery: deleted ? [] : skillsOf(attempt).map((skill) => this.elo.mastery(skill)),
-      tracing_model: this.model.version,
-    };
+    return { attempt, position: attempt.envelope.deleted ? 0 : ++this.position, due };
   }
 }

@@ -36,3 +36,14 @@ export function comparePlaces(a: Place, b: Place): number {
     (a.id < b.id ? -1 : a.id > b.id ? 1 : 0)
   );
 }
+
+/** One learner's attempts, as they stand in a file, in the order that the tracer would give them. */
+export function inOrder<T extends Pick<Attempt, 'attempted_at' | 'sequence'>>(attempts: readonly T[]): T[] {
+  let latest = NO_TIME_YET;
+  const placed = attempts.map((attempt, i) => {
+    const place = placeOf(attempt, '', i + 1, latest);
+    latest = Math.max(latest, attempt.attempted_at ?? NO_TIME_YET);
+    return { attempt, place };
+  });
+  return placed.sort((a, b) => comparePlaces(a.place, b.place)).map(({ attempt }) => attempt);
+}

@@ -11,7 +11,9 @@ export interface Calibration {
   bins: { from: number; to: number; rows: number; confidence: number; accuracy: number }[];
 }
 
-export function calibration(answers: readonly { confidence: number; correct: boolean }[]): Calibration {
+export function calibration(
+  answers: readonly { confidence: number; correct: boolean | number }[],
+): Calibration {
   const bins = rollups(
     answers,
     (rows) => rows,
@@ -48,4 +50,10 @@ export function fitTemperature(rows: readonly { logits: ArrayLike<number>; label
     [low, high] = slope(middle) > 0 ? [middle, high] : [low, middle];
   }
   return Number(low.toFixed(3));
+}
+
+/** The cross-entropy of a prediction against credit from 0 to 1. */
+export function logLoss(predicted: number, credit: number): number {
+  const safe = Math.min(Math.max(predicted, 1e-4), 1 - 1e-4);
+  return -(credit * Math.log(safe) + (1 - credit) * Math.log(1 - safe));
 }

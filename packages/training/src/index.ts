@@ -1,5 +1,5 @@
 export { balancedWeights } from './balance.js';
-export { type Calibration, calibration, fitTemperature } from './calibration.js';
+export { type Calibration, calibration, fitTemperature, logLoss } from './calibration.js';
 export { confusionPicture } from './confusion-picture.js';
 export { minimise } from './lbfgs.js';
 export { addOuterProduct, addProduct, fitLogistic, type LinearModel, type SparseRow } from './logistic.js';

@@ -1,3 +1,5 @@
+import { dot } from '@coursepulse/inference';
+
 /** Returns the loss at `point` and writes its gradient. */
 export type Objective = (point: Float64Array, gradient: Float64Array) => number;
 
@@ -9,12 +11,6 @@ interface Step {
   moved: Float64Array;
   gradientChange: Float64Array;
   curvature: number;
-}
-
-function dot(a: Float64Array, b: Float64Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i]! * b[i]!;
-  return sum;
 }
 
 function addScaled(target: Float64Array, scale: number, other: Float64Array): Float64Array {

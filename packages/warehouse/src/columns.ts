@@ -7,6 +7,7 @@ import type {
   LabeledReview,
   LabeledTweet,
   LabeledAttempt,
+  LearnerRecommendations,
 } from '@coursepulse/events';
 
 /** A table's columns, and how to get each from a record. */
@@ -96,7 +97,12 @@ export const LABELED_POST: Columns<LabeledPost> = {
 export const LABELED_ATTEMPT: Columns<LabeledAttempt> = {
   ...ATTEMPT,
   ...LABELLING,
-  ...fields('position', 'predicted', 'mastery', 'tracing_model'),
+  ...fields('position', 'predicted', 'mastery', 'tracing_model', 'fallback'),
+};
+export const RECOMMENDATIONS: Columns<LearnerRecommendations> = {
+  ...IDENTITY,
+  ...LABELLING,
+  ...fields('learner_id', 'exercises', 'tracing_model'),
 };
 
 export const DEAD_LETTER: Columns<DeadLetter> = {

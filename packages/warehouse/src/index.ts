@@ -7,3 +7,4 @@ export { assignRevisions, type Content } from './revisions.js';
 export { STORED_TOPICS, storedVersions, type StoredTopic, storeRecords } from './rows.js';
 export { hasStore, type Location, Warehouse } from './warehouse.js';
 export { loadModelFiles, storeModelFiles } from './model-files.js';
+export { coursesWithAttempts, learnerPages, storedAttempts } from './stored-attempts.js';

@@ -2,9 +2,10 @@ import type { Kind, RecordOf } from '@coursepulse/events';
 import * as columns from './columns.js';
 import { listParameter, type Warehouse } from './warehouse.js';
 
-export type StoredTopic = `labeled.${Kind}s` | 'dead-letters';
+export type StoredTopic = `labeled.${Kind}s` | 'learner.recommendations' | 'dead-letters';
 
 const TABLES: { [T in StoredTopic]: [name: string, columns: columns.Columns<RecordOf<T>>] } = {
+  'learner.recommendations': ['recommendation_rows', columns.RECOMMENDATIONS],
   'labeled.reviews': ['review_rows', columns.LABELED_REVIEW],
   'labeled.tweets': ['tweet_rows', columns.LABELED_TWEET],
   'labeled.posts': ['post_rows', columns.LABELED_POST],

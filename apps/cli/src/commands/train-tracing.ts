@@ -1,73 +1,101 @@
-import { groupBy, UserError } from '@coursepulse/core';
-import { checkChoices, importRecords, SHAPES } from '@coursepulse/importers';
-import { trainDifficulties, type TrainingAttempt } from '@coursepulse/tracing';
-import { activateModels } from '@coursepulse/warehouse';
-import { LeftOut } from '../left-out.js';
+import { UserError } from '@coursepulse/core';
+import { activate, retrace } from '@coursepulse/pipeline';
+import { inTrainer } from '@coursepulse/tensorflow/launch';
+import { isSetUp, setUp } from '@coursepulse/tensorflow/setup';
+import type { Preset } from '@coursepulse/tracing/presets';
+import {
+  type FittedNetwork,
+  type History,
+  NETWORK_NEEDS,
+  type Recipe,
+  suitsNetwork,
+  type TrainedTracing,
+  trainTracing,
+} from '@coursepulse/tracing/training';
+import { type Group, groupsInFile, groupsInStore, type Selection } from '../attempt-histories.js';
+import { figure } from '../comparison-report.js';
 import type { StoreOptions, TableOptions } from '../options.js';
 import { note, plural, print } from '../output.js';
-import { locate, withWarehouse } from '../store.js';
+import { absentFolder, locate, withWarehouse } from '../store.js';
+import type { TracingOptions } from '../tracing-options.js';
 
-type Row = TrainingAttempt & { org_id: string; course_id: string; learner_id: string };
+type Options = StoreOptions & TableOptions & Selection & TracingOptions;
 
-async function readAttempts(file: string, options: TableOptions): Promise<Row[]> {
-  const { names, batches } = await importRecords('attempt', file, options);
-  checkChoices(options, SHAPES.attempt.fields, [names]);
-  const attempts: Row[] = [];
-  const leftOut = new LeftOut();
-  for await (const rows of batches) {
-    for (const row of rows) {
-      if ('fault' in row) leftOut.add(row.line, row.fault);
-      else if (row.record.deleted) leftOut.add(row.line, 'it is a deletion');
-      else {
-        const {
-          org_id = '',
-          course_id = '',
-          learner_id = '',
-          exercise_id = '',
-          skills = [],
-          correct = 0,
-        } = row.record;
-        const { attempted_at = null, sequence = null } = row.record;
-        attempts.push({
-          org_id,
-          course_id,
-          learner_id,
-          exercise_id,
-          skills,
-          correct,
-          attempted_at,
-          sequence,
-        });
-      }
-    }
+/** Sets TensorFlow up on first use. Where that cannot be done, the default preset still gives the Elo model. */
+function feasible(preset: Preset): Preset {
+  if (preset === 'elo' || isSetUp()) return preset;
+  note('TensorFlow is being set up, once. `--preset elo` trains without it.');
+  try {
+    setUp({});
+    return preset;
+  } catch (error) {
+    if (preset === 'classic' || !(error instanceof UserError)) throw error;
+    note(
+      `${error.message}\nTraining goes on with Elo alone. For DKT, mend this with \`coursepulse trainer setup\` and train again.`,
+    );
+    return 'elo';
   }
-  leftOut.report();
-  if (attempts.length === 0) throw new UserError('No row was usable.');
-  return attempts;
 }
 
-export default async function trainTracing(
-  file: string,
-  options: StoreOptions & TableOptions,
-): Promise<void> {
-  const courses = groupBy(await readAttempts(file, options), (row) =>
-    JSON.stringify([row.org_id, row.course_id]),
-  );
-  const models = [...courses.values()].map((attempts) => {
-    const { org_id, course_id } = attempts[0]!;
-    const learners = [...groupBy(attempts, ({ learner_id }) => learner_id).values()];
-    const summary = `${course_id || '(no course)'}: trained on ${plural(attempts.length, 'attempt')} by ${plural(learners.length, 'learner')}`;
-    return { model: { org_id, course_id, file: trainDifficulties(learners) }, summary };
-  });
-  await withWarehouse(locate(options), 'write', (warehouse) =>
-    activateModels(
-      warehouse,
-      'tracing',
-      models.map(({ model }) => model),
+function summary(
+  { name, histories }: Group,
+  learners: History[],
+  { losses, weight }: TrainedTracing,
+  preset: Preset,
+): string[] {
+  const used = learners.reduce((sum, { answers }) => sum + answers.length, 0);
+  const sampled = used < histories.seen ? `, sampled from ${histories.seen}` : '';
+  const scores = `  Log loss on held-out learners: cold start ${figure(losses.coldStart)}, Elo ${figure(losses.elo)}`;
+  const small =
+    preset === 'default'
+      ? ` DKT needs ${NETWORK_NEEDS.learners} learners and ${NETWORK_NEEDS.attempts} attempts.`
+      : '';
+  return [
+    `${name}: trained on ${plural(used, 'attempt')} by ${plural(learners.length, 'learner')}${sampled}`,
+    losses.blend === undefined
+      ? `${scores}.${small}`
+      : `${scores}, with DKT at a weight of ${weight} ${figure(losses.blend)}.`,
+  ];
+}
+
+export default async function train(file: string | undefined, options: Options): Promise<void> {
+  const location = locate(options);
+  const groups = file
+    ? await groupsInFile(file, options)
+    : await withWarehouse(absentFolder(options) ? 'temporary' : location, 'read', (warehouse) =>
+        groupsInStore(warehouse, options),
+      );
+  // The store is tried now, and is not held during training.
+  await withWarehouse(location, 'write', () => Promise.resolve());
+
+  const { epochs, units, seed, similarity, ownShare, band, recommendations: count } = options;
+  const learners = groups.map(({ histories }) => histories.all());
+  const recipe: Recipe = {
+    preset: learners.some(suitsNetwork) ? feasible(options.preset) : options.preset,
+    settings: Object.fromEntries(
+      Object.entries({ epochs, units, seed }).filter(([, value]) => value !== undefined),
     ),
-  );
-  await print(models.map(({ summary }) => summary));
-  note(
-    'The models are active. Run your attempt files again to trace them anew, and restart any knowledge-tracer worker.',
-  );
+    policy: { similarity, ownShare, band, count },
+  };
+  const models: TrainedTracing[] = [];
+  for (const [i, group] of groups.entries()) {
+    models.push(
+      await trainTracing(learners[i]!, recipe, (job) => inTrainer('tracing', job) as Promise<FittedNetwork>),
+    );
+    await print(summary(group, learners[i]!, models[i]!, recipe.preset));
+  }
+
+  await withWarehouse(location, 'write', async (warehouse) => {
+    for (const [i, { courses }] of groups.entries())
+      await activate(warehouse, 'tracing', models[i]!.directory, courses);
+    if (!file)
+      await retrace(
+        warehouse,
+        groups.flatMap(({ courses }) => courses),
+      );
+  });
+  const stored = file
+    ? 'Run your attempt files again to trace them anew'
+    : 'The stored attempts have been traced anew';
+  note(`The models are active. ${stored}. Restart any knowledge-tracer worker.`);
 }

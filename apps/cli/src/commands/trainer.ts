@@ -1,4 +1,4 @@
-import { printDevice } from '@coursepulse/fine-tuning/launch';
+import { printDevice } from '@coursepulse/tensorflow/launch';
 import { setUp, type SetUpOptions } from '@coursepulse/tensorflow/setup';
 
 export default async function trainer(action: 'setup' | 'status', options: SetUpOptions): Promise<void> {

@@ -29,7 +29,7 @@ export class ProgressDisplay {
       this.running = true;
     } else {
       const { epoch, epochs, loss, score, megabytes, tensors } = event;
-      const quality = `loss ${loss.toFixed(3)}${score === null ? '' : `, held-out macro-F1 ${score.toFixed(3)}`}`;
+      const quality = `loss ${loss.toFixed(3)}${score === null ? '' : `, held-out ${score.name} ${score.value.toFixed(3)}`}`;
       this.print(`Epoch ${epoch} of ${epochs}: ${quality}; ${megabytes} MB in use, ${tensors} tensors.`);
     }
   }
