@@ -10,7 +10,7 @@ const LAYERS = {
   base: ['base'],
   model: ['base', 'model'],
   io: ['base', 'model'],
-  pipeline: ['base', 'model', 'io'],
+  pipeline: ['base', 'model', 'io', 'pipeline'],
   app: ['base', 'model', 'io', 'pipeline'],
 };
 

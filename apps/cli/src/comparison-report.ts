@@ -1,8 +1,8 @@
-import { writeFileSync } from 'node:fs';
 import { UserError } from '@coursepulse/core';
 import { type Calibration, type Comparison, confusionPicture } from '@coursepulse/training';
 import type { ReportOptions } from './options.js';
 import { print } from './output.js';
+import { writeResult } from './write-file.js';
 
 /** A column of free text, taken for labels by mistake, would make a matrix with millions of cells. */
 const MAX_LABELS = 400;
@@ -27,7 +27,9 @@ export function figure(value: number | null): string {
 }
 
 export function table(rows: (string | number)[][]): string[] {
-  const widths = rows[0]!.map((_, i) => Math.max(...rows.map((row) => String(row[i]).length)));
+  const widths = rows[0]!.map((_, i) =>
+    rows.reduce((widest, row) => Math.max(widest, String(row[i]).length), 0),
+  );
   const pad = (cell: string, i: number): string =>
     i === 0 ? cell.padEnd(widths[i]!) : cell.padStart(widths[i]!);
   return ['', ...rows.map((row) => row.map(String).map(pad).join('  '))];
@@ -63,15 +65,9 @@ export async function showComparison(
   { json, confusion: path }: ReportOptions,
 ): Promise<void> {
   await print(json ? [JSON.stringify({ macro_f1: macroF1, ...rest, ...more })] : lines);
-  writePicture(path, () => confusionPicture({ macroF1, ...rest }, axes));
+  await writePicture(path, () => confusionPicture({ macroF1, ...rest }, axes));
 }
 
-export function writePicture(path: string | undefined, draw: () => string): void {
-  if (!path) return;
-  const picture = draw();
-  try {
-    writeFileSync(path, picture);
-  } catch (error) {
-    throw new UserError(`Cannot write ${path}: ${(error as NodeJS.ErrnoException).code}.`);
-  }
+export async function writePicture(path: string | undefined, draw: () => string): Promise<void> {
+  if (path) await writeResult(path, draw());
 }

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { Argument, Command } from 'commander';
 import { bundledPath } from '@coursepulse/core';
+import { addAnswers } from './analyst-commands.js';
 import { lazy } from './lazy.js';
 import { addModels } from './model-commands.js';
 import { DEFAULT_DATA, wholeNumber, withInputs, withModel, withStore, withTable } from './options.js';
@@ -20,7 +21,9 @@ function addAnalysis(cli: Command): void {
     .description('run the whole pipeline over files, and store the results')
     .action(lazy(() => import('./commands/run.js')));
   withStore(cli.command('sql'))
-    .description('query the views: reviews, review_sentences, tweets, posts, attempts, mastery, dead_letters')
+    .description(
+      'query the views, such as reviews, review_sentences, tweets, posts, attempts and course_health',
+    )
     .argument('<query>', 'ClickHouse SQL')
     .option(
       '--format <name>',
@@ -49,6 +52,7 @@ function addKafka(cli: Command): void {
   cli.commandsGroup('Run on Kafka:');
   withStore(cli.command('migrate'))
     .description('create or upgrade the ClickHouse tables, and the topics if KAFKA_BROKERS is set')
+    .option('--analyst-role', 'on a server, also create a role that can only read the views')
     .action(lazy(() => import('./commands/migrate.js')));
   cli
     .command('worker')
@@ -89,6 +93,7 @@ export function program(): Command {
     );
 
   addAnalysis(cli);
+  addAnswers(cli);
   addModels(cli);
   addKafka(cli);
   return cli;

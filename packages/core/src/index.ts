@@ -5,3 +5,4 @@ export { bundledPath } from './paths.js';
 export { readSettings, type Settings } from './settings.js';
 export { shutdownSignal, untilAborted } from './shutdown.js';
 export { KeyTable } from './key-table.js';
+export type { Query } from './query.js';

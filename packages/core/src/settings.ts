@@ -11,6 +11,7 @@ export interface Settings {
   SCHEMA_REGISTRY_URL?: string;
   CLICKHOUSE_URL?: string;
   COURSEPULSE_PSEUDONYM_KEY?: string;
+  COURSEPULSE_TOKEN?: string;
   COURSEPULSE_THREADS: number;
   COURSEPULSE_CACHE: string;
   HF_ENDPOINT: string;
@@ -44,6 +45,7 @@ const schema = z.object({
   COURSEPULSE_PSEUDONYM_KEY: z.optional(
     z.string().check(z.minLength(16, 'must have at least 16 characters')),
   ),
+  COURSEPULSE_TOKEN: z.optional(z.string().check(z.minLength(16, 'must have at least 16 characters'))),
   COURSEPULSE_THREADS: count(Math.min(availableParallelism(), 8)),
   COURSEPULSE_CACHE: z._default(z.string(), () => join(homedir(), '.cache', 'coursepulse')),
   HF_ENDPOINT: z._default(httpUrl, 'https://huggingface.co'),

@@ -18,3 +18,5 @@ export { sentimentScorer } from './workers/sentiment-scorer.js';
 export { clickhouseSink } from './workers/sink.js';
 export { topicClassifier } from './workers/topic-classifier.js';
 export { retrace } from './retrace.js';
+export { EmbeddedPipeline } from './embedded-pipeline.js';
+export { type Own, owning } from './owner.js';

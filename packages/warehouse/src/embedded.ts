@@ -23,7 +23,7 @@ export function openStore<T>(dataFolder: string, connect: (path: string) => T): 
     if ((error as Error).name !== 'ChdbConnectionError') throw error;
     throw new UserError(
       `Cannot open the store in ${dataFolder}. Only one process can hold it at a time. To share it, ` +
-        'run `coursepulse warehouse` on it and set CLICKHOUSE_URL.',
+        'keep `coursepulse serve` running on it.',
     );
   }
 }

@@ -1,5 +1,4 @@
 export { appendToLog, readLogs } from './attempt-log.js';
-export { serveHttp } from './http-server.js';
 export { migrate, requireMigrated } from './migrations.js';
 export { activateModels, type ActiveModel, activeModels, type Task } from './models.js';
 export { pseudonymKey } from './pseudonym-key.js';
@@ -8,3 +7,9 @@ export { STORED_TOPICS, storedVersions, type StoredTopic, storeRecords } from '.
 export { hasStore, type Location, Warehouse } from './warehouse.js';
 export { loadModelFiles, storeModelFiles } from './model-files.js';
 export { coursesWithAttempts, learnerPages, storedAttempts } from './stored-attempts.js';
+export { refreshRollups } from './rollups.js';
+export { ANALYST_ROLE, grantAnalystRole } from './analyst-role.js';
+export { type CatalogueEntry, setCatalogue, setWeights } from './course-settings.js';
+export { EXPORT_FORMATS, EXPORTABLE, type ExportFormat, exportView } from './export.js';
+export { Refresher } from './refresher.js';
+export { announce } from './sharing.js';

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { bundledPath, UserError } from '@coursepulse/core';
+import { describeViews } from './dictionary/index.js';
 import type { Warehouse } from './warehouse.js';
 
 const FOLDER = bundledPath('infra', 'clickhouse');
@@ -30,6 +31,7 @@ export async function migrate(warehouse: Warehouse): Promise<string[]> {
     );
     const script = readFileSync(`${FOLDER}/${name}`, 'utf8').replace(/^--.*\n/gm, '');
     for (const statement of script.split(/;$/m)) if (statement.trim()) await warehouse.command(statement);
+    if (name === names.at(-1)) await describeViews(warehouse);
     await warehouse.insert('schema_migrations', ['name'], [[name]]);
   }
   return names;

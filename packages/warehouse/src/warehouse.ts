@@ -4,6 +4,7 @@ import { type ClickHouseClient, ClickHouseError, ClickHouseLogLevel, createClien
 import pLimit from 'p-limit';
 import { Unavailable, UserError } from '@coursepulse/core';
 import { openStore, storePath } from './embedded.js';
+import { announcedUrl, dropAnnouncement, takeLease } from './sharing.js';
 
 /** A ClickHouse server, an embedded store in a folder, or an embedded one that is gone when closed. */
 export type Location = { url: string } | { folder: string } | 'temporary';
@@ -25,6 +26,7 @@ const PASSING = new Set([
 /** Keeps a list of digests under a server's limit of 128 kB for one URL parameter. */
 const KEYS_PER_SERVER_QUERY = 3_500;
 const CONCURRENT_QUERIES = 3;
+const OPTIONS = { log: { level: ClickHouseLogLevel.OFF }, application: 'coursepulse' };
 
 export function hasStore(folder: string): boolean {
   return existsSync(storePath(folder));
@@ -41,29 +43,48 @@ export class Warehouse {
   private readonly idle: ClickHouseClient[];
   private readonly limit = pLimit(CONCURRENT_QUERIES);
 
+  private release?: () => void;
+
+  /** `holder` is the address of the `serve` that holds an embedded store. */
   private constructor(
     private readonly connect: () => ClickHouseClient,
     private readonly server?: string,
+    private readonly holder?: string,
   ) {
     this.idle = [connect()];
   }
 
+  /** A folder that `serve` holds is reached through it. */
   static async open(location: Location): Promise<Warehouse> {
-    const options = { log: { level: ClickHouseLogLevel.OFF }, application: 'coursepulse' };
-    if (typeof location === 'object' && 'url' in location) {
-      const { url } = location;
-      // An insert is acknowledged once it is on disk, and a failed query is never a short result.
-      const settings = { async_insert: 0, wait_end_of_query: 1 } as const;
-      const connect = (): ClickHouseClient =>
-        createClient({ ...options, url, request_timeout: 300_000, clickhouse_settings: settings });
-      return new Warehouse(connect, new URL(url).origin);
-    }
+    if (typeof location === 'object' && 'url' in location) return Warehouse.onServer(location.url);
     const { createChdbConnection: chdb } = await import('chdb/connection');
-    return new Warehouse(() => {
-      const connection =
-        location === 'temporary' ? chdb() : openStore(location.folder, (path) => chdb({ path }));
-      return createClient({ ...options, connection } as Parameters<typeof createClient>[0]);
-    });
+    const inProcess = (connect: () => unknown): Warehouse =>
+      new Warehouse(() =>
+        createClient({ ...OPTIONS, connection: connect() } as Parameters<typeof createClient>[0]),
+      );
+    if (location === 'temporary') return inProcess(chdb);
+    try {
+      const warehouse = inProcess(() => openStore(location.folder, (path) => chdb({ path })));
+      dropAnnouncement(location.folder);
+      return warehouse;
+    } catch (error) {
+      const holder = announcedUrl(location.folder);
+      if (!holder) throw error;
+      return Warehouse.onServer(holder, holder);
+    }
+  }
+
+  private static onServer(url: string, holder?: string): Warehouse {
+    // An insert is acknowledged once it is on disk, and a failed query is never a short result.
+    const settings = { async_insert: 0, wait_end_of_query: 1 } as const;
+    const connect = (): ClickHouseClient =>
+      createClient({ ...OPTIONS, url, request_timeout: 300_000, clickhouse_settings: settings });
+    return new Warehouse(connect, new URL(url).origin, holder);
+  }
+
+  /** Has the `serve` that holds this store, if one does, write nothing until this is closed. */
+  async becomeOnlyWriter(): Promise<void> {
+    if (this.holder) this.release = await takeLease(this.holder);
   }
 
   query<Row>(query: string, params: Params = {}): Promise<Row[]> {
@@ -106,16 +127,23 @@ export class Warehouse {
   }
 
   /** A user's own statement, with its result in a ClickHouse output format. */
-  exec(query: string, format: string): Promise<Readable> {
+  exec(query: string, format: string, params: Params = {}): Promise<Readable> {
     return this.call(
       async (client) =>
-        (await client.exec({ query, clickhouse_settings: { default_format: format as 'JSON' } })).stream,
+        (
+          await client.exec({
+            query,
+            query_params: params,
+            clickhouse_settings: { default_format: format as 'JSON' },
+          })
+        ).stream,
     );
   }
 
   /** Call it when no query is running. */
   async close(): Promise<void> {
     for (const client of this.idle.splice(0)) await client.close();
+    this.release?.();
   }
 
   private async call<T>(work: (client: ClickHouseClient) => Promise<T>): Promise<T> {

@@ -112,13 +112,13 @@ export default async function evaluateSentiment(file: string, options: Options):
       : [];
     await print([...title, ...classTable(result.comparison)]);
   }
-  writePicture(options.confusion, () =>
+  await writePicture(options.confusion, () =>
     confusionPicture(result.comparison, {
       rows: 'true sentiment',
       columns: `predicted by ${result.classifier}`,
     }),
   );
-  writePicture(options.roc, () =>
+  await writePicture(options.roc, () =>
     rocPicture([active, ...peers].map(({ classifier, roc }) => ({ name: classifier, ...roc }))),
   );
 }

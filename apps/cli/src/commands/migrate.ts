@@ -1,13 +1,23 @@
-import { readSettings } from '@coursepulse/core';
+import { readSettings, UserError } from '@coursepulse/core';
 import { KafkaTransport } from '@coursepulse/stream/kafka';
-import { migrate as migrateTables, pseudonymKey, Warehouse } from '@coursepulse/warehouse';
+import {
+  ANALYST_ROLE,
+  grantAnalystRole,
+  migrate as migrateTables,
+  pseudonymKey,
+  Warehouse,
+} from '@coursepulse/warehouse';
 import type { StoreOptions } from '../options.js';
 import { note, print } from '../output.js';
 import { locate } from '../store.js';
 
-export default async function migrate(options: StoreOptions): Promise<void> {
+export default async function migrate(options: StoreOptions & { analystRole?: boolean }): Promise<void> {
   const settings = readSettings();
   const location = locate(options);
+  if (options.analystRole && 'folder' in location)
+    throw new UserError(
+      '--analyst-role needs a ClickHouse server in CLICKHOUSE_URL. For an embedded store, `coursepulse serve` gives read-only SQL.',
+    );
   const warehouse = await Warehouse.open(location);
   try {
     const applied = await migrateTables(warehouse);
@@ -16,6 +26,12 @@ export default async function migrate(options: StoreOptions): Promise<void> {
     await print([
       `Tables in ${where}: ${applied.length > 0 ? `applied ${applied.join(', ')}` : 'up to date'}`,
     ]);
+    if (options.analystRole) {
+      await grantAnalystRole(warehouse);
+      await print([
+        `Role: ${ANALYST_ROLE} can read the views. Give it out with GRANT ${ANALYST_ROLE} TO name.`,
+      ]);
+    }
   } finally {
     await warehouse.close();
   }

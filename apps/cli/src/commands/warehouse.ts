@@ -1,5 +1,5 @@
 import { shutdownSignal, untilAborted } from '@coursepulse/core';
-import { serveHttp } from '@coursepulse/warehouse';
+import { serveHttp } from '@coursepulse/warehouse/http';
 import { note, print } from '../output.js';
 import { withWarehouse } from '../store.js';
 

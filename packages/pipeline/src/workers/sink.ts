@@ -3,7 +3,7 @@ import type { Worker } from '@coursepulse/stream';
 import { STORED_TOPICS, type StoredTopic, storeRecords, type Warehouse } from '@coursepulse/warehouse';
 
 /** Writes labelled records and dead letters to their tables. */
-export function clickhouseSink(warehouse: Warehouse): Worker<StoredTopic> {
+export function clickhouseSink(warehouse: Warehouse, onWritten?: () => void): Worker<StoredTopic> {
   return {
     name: 'clickhouse-sink',
     inputs: STORED_TOPICS,
@@ -16,6 +16,7 @@ export function clickhouseSink(warehouse: Warehouse): Worker<StoredTopic> {
           deliveries.map(({ value }) => value),
         );
       }
+      onWritten?.();
       return { outputs: [] };
     },
   };

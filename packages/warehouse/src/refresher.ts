@@ -1,0 +1,61 @@
+import pLimit from 'p-limit';
+import { log } from '@coursepulse/core';
+import { refreshRollups } from './rollups.js';
+import type { Warehouse } from './warehouse.js';
+
+const LEAST_PAUSE_MS = 1_000;
+/** Refreshing takes at most a tenth of the time. */
+const PAUSE_FACTOR = 9;
+
+/** Keeps the rollups close behind a process that goes on writing. */
+export class Refresher {
+  private readonly inTurn = pLimit(1);
+  private timer?: NodeJS.Timeout;
+  private lastCostMs = 0;
+  private closed = false;
+
+  constructor(private readonly warehouse: Warehouse) {
+    // An earlier process may have died between a write and its refresh.
+    this.touch();
+  }
+
+  /** Notes that the tables have changed. */
+  touch(): void {
+    if (!this.closed)
+      this.timer ??= setTimeout(
+        () => void this.refresh(),
+        Math.max(LEAST_PAUSE_MS, PAUSE_FACTOR * this.lastCostMs),
+      );
+  }
+
+  /** Waits for what is due, if refreshing is quick. On a large store, readers get the rollups as they are. */
+  async catchUp(): Promise<void> {
+    if (this.lastCostMs > 2 * LEAST_PAUSE_MS) return;
+    await (this.timer ? this.refresh() : this.inTurn(() => undefined));
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    clearTimeout(this.timer);
+    await this.inTurn(() => undefined);
+  }
+
+  private refresh(): Promise<void> {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    return this.inTurn(async () => {
+      const began = performance.now();
+      try {
+        if ((await refreshRollups(this.warehouse)) > 0) this.lastCostMs = performance.now() - began;
+      } catch (error) {
+        // ClickHouse's own message may quote a row.
+        log.warn(
+          { cause: ((error as Error).cause as { type?: string } | undefined)?.type },
+          'The rollups could not be refreshed. Trying again.',
+        );
+        this.lastCostMs = Math.max(performance.now() - began, LEAST_PAUSE_MS);
+        this.touch();
+      }
+    });
+  }
+}

@@ -1,0 +1,9 @@
+import { writeFileSync } from 'node:fs';
+import { bundledPath } from '@coursepulse/core';
+import { migrate, Warehouse } from '@coursepulse/warehouse';
+import { dictionaryPage } from '@coursepulse/warehouse/dictionary';
+
+const warehouse = await Warehouse.open('temporary');
+await migrate(warehouse);
+writeFileSync(bundledPath('docs', 'dictionary.md'), await dictionaryPage(warehouse));
+await warehouse.close();
