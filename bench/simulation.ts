@@ -38,7 +38,9 @@ export function* simulate({ learners, attempts, skills = 100, seed = 1 }: Popula
   for (let done = 0; done < attempts; done += SITTING) {
     const order = shuffler(random)(range(learners));
     for (let from = 0; from < learners; from += AT_ONCE) {
-      const sittings = order.slice(from, from + AT_ONCE).map((learner) => ({ learner, skill: Math.floor(random() * skills), day: normal() }));
+      const sittings = order
+        .slice(from, from + AT_ONCE)
+        .map((learner) => ({ learner, skill: Math.floor(random() * skills), day: normal() }));
       for (let step = 0; step < Math.min(SITTING, attempts - done); step++) {
         for (const { learner, skill, day } of sittings) {
           const exercise = skill * EXERCISES_A_SKILL + Math.floor(random() * EXERCISES_A_SKILL);
@@ -47,7 +49,9 @@ export function* simulate({ learners, attempts, skills = 100, seed = 1 }: Popula
             course_id: 'simulated',
             exercise_id: `exercise-${exercise}`,
             skills: [`skill-${skill}`],
-            correct: Number(random() < sigmoid(ability[learner]! + day + 0.2 * step - 0.9 - difficulty[exercise]!)),
+            correct: Number(
+              random() < sigmoid(ability[learner]! + day + 0.2 * step - 0.9 - difficulty[exercise]!),
+            ),
             attempted_at: (time += 1_001),
           };
         }
@@ -58,6 +62,13 @@ export function* simulate({ learners, attempts, skills = 100, seed = 1 }: Popula
 
 export const HEADER = 'learner_id,course_id,exercise_id,skills,correct,attempted_at\n';
 
-export function csvLine({ learner_id, course_id, exercise_id, skills, correct, attempted_at }: Simulated): string {
+export function csvLine({
+  learner_id,
+  course_id,
+  exercise_id,
+  skills,
+  correct,
+  attempted_at,
+}: Simulated): string {
   return `${learner_id},${course_id},${exercise_id},${skills.join('|')},${correct},${new Date(attempted_at).toISOString()}\n`;
 }

@@ -16,7 +16,12 @@ const seed = Date.now() % 1e9;
 function delivery({ course_id, ...answer }: Simulated): Delivery<'attempts.clean'> {
   const id = digest(answer.learner_id, answer.attempted_at);
   const value: Attempt = {
-    envelope: { id, subject: digest(answer.learner_id), deleted: false, version: { revision: 0, generation: 0, trace: 0 } },
+    envelope: {
+      id,
+      subject: digest(answer.learner_id),
+      deleted: false,
+      version: { revision: 0, generation: 0, trace: 0 },
+    },
     context: { org_id: '', source: '', course_id, cohort: '', attributes: {} },
     attempt_id: id,
     sequence: null,

@@ -69,3 +69,33 @@ test('a trained tracing model replaces the cold start, and predicts better', asy
   expect([before.cold, after.cold, after.rows]).toEqual([2700, 0, 2700]);
   expect(after.error).toBeLessThan(before.error);
 });
+
+test('one model can serve a catalogue from the stored attempts, and recommends within each course', async () => {
+  const data = path();
+  const rows = ['x', 'y'].flatMap((course) =>
+    Array.from(
+      { length: 120 },
+      (_, i) => `l${i % 10},${course},${course}${(i * 7) % 13},s,${Number(i % 3 > 0)}\n`,
+    ),
+  );
+  await ok([
+    'run',
+    '--attempts',
+    file(`learner_id,course_id,exercise_id,skills,correct\n${rows.join('')}`),
+    '--data',
+    data,
+  ]);
+  await ok(['train', 'tracing', '--catalogue', '--band', '0.4-0.9', '--data', data]);
+  expect(await query(data, 'SELECT tracing_model, count() AS rows FROM attempts GROUP BY ALL')).toEqual([
+    { tracing_model: expect.stringMatching(/^elo-[0-9a-f]{12}$/), rows: 240 },
+  ]);
+  expect(
+    await query(
+      data,
+      'SELECT DISTINCT course_id, left(exercise_id, 1) AS offered FROM recommendations ORDER BY ALL',
+    ),
+  ).toEqual([
+    { course_id: 'x', offered: 'x' },
+    { course_id: 'y', offered: 'y' },
+  ]);
+});

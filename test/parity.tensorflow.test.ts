@@ -21,6 +21,11 @@ test("the encoder gives PyTorch's token vectors, in a padded batch", async () =>
   expect(gaps[MINILM]).toBeLessThan(1e-4);
 });
 
+test('ONNX serves what TensorFlow.js trained, over histories longer than a training window', async () => {
+  const gaps = await probe('dkt.ts', '');
+  expect(Math.max(gaps.default, gaps.classic)).toBeLessThan(1e-4);
+});
+
 describe('on pretrained weights', () => {
   let results;
   beforeAll(async () => (results = await probe('architectures.ts', MINILM)));

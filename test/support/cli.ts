@@ -55,9 +55,9 @@ export const query = async (data, sql) =>
   jsonLines(await ok(['sql', sql, '--data', data, '--format', 'JSONEachRow']));
 
 /** Every row of every view, as text. `args` and `options` say where the store is. */
-export async function viewContents(args, options) {
+export async function viewContents(args, options, views = VIEWS) {
   const contents = {};
-  for (const view of VIEWS) {
+  for (const view of views) {
     contents[view] = (await ok(['sql', `SELECT * FROM ${view}`, '--format', 'JSONEachRow', ...args], options))
       .split('\n')
       .sort();

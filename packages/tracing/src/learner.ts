@@ -60,7 +60,8 @@ export class Learner {
 
   /** Roughly how much memory this takes. */
   get bytes(): number {
-    return 1_500 + this.known.cells.byteLength + this.state.elo.bytes + this.state.memory.byteLength;
+    const { elo, memory, steadier } = this.state;
+    return 1_800 + this.known.cells.byteLength + elo.bytes + memory.byteLength + (steadier?.bytes ?? 0);
   }
 
   /**

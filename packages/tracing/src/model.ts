@@ -5,6 +5,7 @@ import { Elo } from './elo.js';
 import { type Design, type Probe, readOut } from './encoding.js';
 import type { Recommender } from './recommender.js';
 import type { Recurrence, Sequence } from './recurrence.js';
+import { Steadier } from './steadier.js';
 
 export interface Network {
   design: Design;
@@ -17,6 +18,8 @@ export interface Network {
 export interface State {
   elo: Elo;
   memory: Float32Array;
+  /** Only with a network. */
+  steadier?: Steadier;
 }
 
 export interface Estimate {
@@ -43,8 +46,9 @@ export function fallbackOf({ skills, exercise }: Question, classic = false): str
   return exercise?.learners === 0 && !classic ? 'unseen exercise' : '';
 }
 
+/** Of logits. */
 export function blend(elo: number, network: number, weight: number): number {
-  return sigmoid(elo + weight * (network - elo));
+  return elo + weight * (network - elo);
 }
 
 /** Elo, perhaps blended with a DKT network. */
@@ -59,10 +63,9 @@ export class TracingModel {
   ) {}
 
   start(): State {
-    return {
-      elo: new Elo(this.catalogue),
-      memory: this.network ? new Float32Array(2 * this.network.design.units) : NO_MEMORY,
-    };
+    const elo = new Elo(this.catalogue);
+    if (!this.network) return { elo, memory: NO_MEMORY };
+    return { elo, memory: new Float32Array(2 * this.network.design.units), steadier: new Steadier() };
   }
 
   /** Predicts each answer from those before it, and moves each learner's state on. */
@@ -80,32 +83,43 @@ export class TracingModel {
   }
 
   /** Elo takes all the steps at once. The estimates are filled in as the network follows. */
-  private sequence({ elo, memory }: State, answers: readonly Answer[]): Sequence & { traced: Traced } {
-    const estimates: Estimate[] = [];
+  private sequence(
+    { elo, memory, steadier }: State,
+    answers: readonly Answer[],
+  ): Sequence & { traced: Traced } {
     const typical = (skill: Skill): Asked => this.ask(elo, { skills: [skill] }, skill.axis !== UNSEEN);
     const steps = answers.map((answer) => {
       const question = this.catalogue.question(answer);
       const fallback = this === COLD_START ? 'no model' : fallbackOf(question, this.network?.design.classic);
       const asked = this.ask(elo, question, !fallback);
+      const before = question.skills.map((skill) => elo.logit({ skills: [skill] }));
       elo.learn(question, answer.correct);
-      const mastery = question.skills.map((skill) => ({
-        skill: skill.name,
-        level: 0,
+      const after = question.skills.map((skill, i) => ({
+        skill,
+        before: before[i]!,
+        probe: typical(skill),
         evidence: elo.evidence(skill),
       }));
-      estimates.push({ predicted: 0, fallback, mastery });
-      return { asked, correct: answer.correct, after: question.skills.map(typical) };
+      return { asked, correct: answer.correct, fallback, after };
     });
 
+    const estimates: Estimate[] = [];
     const axes = this.recommender ? this.catalogue.axes : [];
     const knowledge = new Float64Array(axes.length);
     const see = (done: number, outputs: Float32Array, at: number): void => {
-      steps[done - 1]?.after.forEach(
-        (probe, i) => (estimates[done - 1]!.mastery[i]!.level = round(this.chance(probe, outputs, at))),
-      );
-      if (done < steps.length)
-        estimates[done]!.predicted = round(this.chance(steps[done]!.asked, outputs, at));
-      else axes.forEach((skill, i) => (knowledge[i] = this.chance(typical(skill), outputs, at)));
+      for (const { skill, before, probe, evidence } of steps[done - 1]?.after ?? []) {
+        const estimate = this.logit(probe, outputs, at);
+        const level = steadier?.level(skill, estimate, before, probe.features[0]!) ?? estimate;
+        estimates[done - 1]!.mastery.push({ skill: skill.name, level: round(sigmoid(level)), evidence });
+      }
+      const next = steps[done];
+      if (next)
+        estimates.push({
+          predicted: round(sigmoid(this.logit(next.asked, outputs, at))),
+          fallback: next.fallback,
+          mastery: [],
+        });
+      else axes.forEach((skill, i) => (knowledge[i] = sigmoid(this.logit(typical(skill), outputs, at))));
     };
     return { memory, steps, see, traced: { estimates, knowledge } };
   }
@@ -115,9 +129,9 @@ export class TracingModel {
     return { axes: question.skills.map(({ axis }) => axis), features, known };
   }
 
-  private chance(probe: Asked, outputs: Float32Array, at: number): number {
+  private logit(probe: Asked, outputs: Float32Array, at: number): number {
     const elo = probe.features[0]!;
-    if (!this.network || !probe.known) return sigmoid(elo);
+    if (!this.network || !probe.known) return elo;
     let sum = 0;
     const offset = readOut(
       this.network.design,

@@ -161,13 +161,13 @@ export class Recommender {
     const percent = (levels: Float64Array): string => `${Math.round(100 * meanOver(axes, levels))}%`;
     const verb = offer.skills.every((skill) => elo.evidence(skill) > 0) ? 'Practises' : 'Introduces';
     const others = standing.group
-      ? `similar learners have ${percent(standing.group)}`
+      ? `similar learners at ${percent(standing.group)}`
       : 'no learners are similar';
     return {
       exercise_id: offer.id,
       skills,
       predicted: round(this.success(standing, offer)),
-      reason: `${verb} ${skills.join(' and ')}: mastery is ${percent(standing.own)}, and ${others}.`,
+      reason: `${verb} ${skills.join(' and ')}: the learner is now at ${percent(standing.own)}, and ${others}.`,
     };
   }
 }

@@ -9,7 +9,8 @@ interface Series {
   total: string;
   from: string;
   source: Evidence['source'];
-  where: Evidence['where'];
+  /** Keeps the records of the part. */
+  where?: Evidence['where'];
   tone: string;
 }
 
@@ -38,7 +39,6 @@ const SERIES: Series[] = [
     total: 'attempts',
     from: 'exercise_cells',
     source: 'attempts',
-    where: {},
     tone: 'level',
   },
 ];
@@ -53,16 +53,13 @@ export const weeks: Section = async (view) => {
          GROUP BY week HAVING sum(${total}) > 0 ORDER BY week DESC LIMIT ${WEEKS}`,
       );
       if (rows.length < 2) return false;
-      const points = rows
-        .reverse()
-        .map((row) => ({
-          ...row,
-          opens: view.opens(
-            source,
-            `${source === 'attempts' ? 'Attempts' : title} in the week of ${day(row.week)}`,
-            { ...where, week: row.week },
-          ),
-        }));
+      const points = rows.reverse().map(({ week, share }) => {
+        const opens =
+          where && share > 0
+            ? view.opens(source, `${title} in the week of ${day(week)}`, { ...where, week })
+            : view.opens(source, `All ${source} in the week of ${day(week)}`, { week });
+        return { week, share, opens };
+      });
       return html`<figure><figcaption>${title}</figcaption>${weeklyLine(points, tone)}</figure>`;
     }),
   );

@@ -52,7 +52,10 @@ function chooseWeight(
     weight,
     loss: mean(logits, (logit, row) => {
       const asked = design.classic || examples.known[row];
-      return logLoss(blend(eloLogitAt(examples, row), logit, asked ? weight : 0), examples.correct[row]!);
+      return logLoss(
+        sigmoid(blend(eloLogitAt(examples, row), logit, asked ? weight : 0)),
+        examples.correct[row]!,
+      );
     })!,
   }));
   return least(tried, ({ loss }) => loss)!;
