@@ -6,7 +6,7 @@ x-coursepulse: &coursepulse
     context: .
     dockerfile: infra/docker/Dockerfile
   init: true
-  environment:
+  environment: &environment
     KAFKA_BROKERS: kafka:19092
     CLICKHOUSE_URL: http://coursepulse:${CLICKHOUSE_PASSWORD:-coursepulse}@clickhouse:8123
     COURSEPULSE_PSEUDONYM_KEY: ${COURSEPULSE_PSEUDONYM_KEY:-}
@@ -80,6 +80,24 @@ services:
   sentiment-scorer:
     <<: *worker
     command: ['worker', 'sentiment-scorer']
+
+  forum-curator:
+    <<: *worker
+    command: ['worker', 'forum-curator']
+    environment:
+      <<: *environment
+      COURSEPULSE_LLM_URL: ${COURSEPULSE_LLM_URL:-}
+      COURSEPULSE_LLM_MODEL: ${COURSEPULSE_LLM_MODEL:-}
+      COURSEPULSE_LLM_KEY: ${COURSEPULSE_LLM_KEY:-}
+      COURSEPULSE_LLM_TIMEOUT_MS: ${COURSEPULSE_LLM_TIMEOUT_MS:-}
+      COURSEPULSE_LLM_PER_MINUTE: ${COURSEPULSE_LLM_PER_MINUTE:-}
+      COURSEPULSE_LLM_CONCURRENCY: ${COURSEPULSE_LLM_CONCURRENCY:-}
+      COURSEPULSE_LLM_REPLIES: ${COURSEPULSE_LLM_REPLIES:-}
+      COURSEPULSE_REFER_BELOW: ${COURSEPULSE_REFER_BELOW:-}
+      COURSEPULSE_MIN_SIMILARITY: ${COURSEPULSE_MIN_SIMILARITY:-}
+      COURSEPULSE_WEBHOOK_URL: ${COURSEPULSE_WEBHOOK_URL:-}
+      COURSEPULSE_WEBHOOK_TOKEN: ${COURSEPULSE_WEBHOOK_TOKEN:-}
+      COURSEPULSE_WEBHOOK_MAX_AGE_MINUTES: ${COURSEPULSE_WEBHOOK_MAX_AGE_MINUTES:-}
 
   knowledge-tracer:
     <<: *worker

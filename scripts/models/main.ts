@@ -4,6 +4,7 @@ import { fineTune } from '@coursepulse/fine-tuning/launch';
 import { bundledFolder, ENCODER_FORMAT, ModelDirectory } from '@coursepulse/inference';
 import { exportEncoder, loadPretrained } from '@coursepulse/networks';
 import { type Dataset, datasetIn } from './dataset.js';
+import { forumBundle } from './forum.js';
 import { multitaskJob } from './multitask.js';
 import { sentimentBundle } from './sentiment.js';
 
@@ -26,6 +27,9 @@ const PARTS: Record<string, (dataset: Dataset) => Promise<void>> = {
   },
   async sentiment(dataset) {
     (await sentimentBundle(dataset)).write(bundledPath('models', 'sentiment'));
+  },
+  async forum(dataset) {
+    (await forumBundle(dataset)).write(bundledPath('models', 'forum'));
   },
 };
 

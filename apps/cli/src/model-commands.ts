@@ -1,6 +1,7 @@
 import { Argument, type Command, Option } from 'commander';
 import { UNITS } from '@coursepulse/sentiment/names';
 import { fineTuneOptions } from './fine-tune-options.js';
+import { withCourse, withPostEvaluation, withRule } from './forum-options.js';
 import { lazy } from './lazy.js';
 import {
   between,
@@ -35,6 +36,10 @@ export function addModels(cli: Command): void {
     .description('learn sentiment from labels or from star ratings')
     .argument('<file>', 'rows with the column text, and sentiment or rating')
     .action(lazy(() => import('./commands/train-sentiment.js')));
+  withRule(withCourse(withStore(withTable(train.command('post')))))
+    .description("learn a forum's own labels, and how far to trust each voice")
+    .argument('<file>', 'posts with the column text, and any of the label columns of the view posts')
+    .action(lazy(() => import('./commands/train-post.js')));
   withTracingTraining(withStore(withDates(withTable(train.command('tracing')))))
     .description('learn to predict answers and to recommend exercises, for each course')
     .argument('[file]', 'exercise attempts (default: those in the store)')
@@ -50,6 +55,12 @@ export function addModels(cli: Command): void {
     .argument('<file>', 'rows with the column text, and sentiment or rating')
     .option('--roc <file.svg>', 'draw ROC curves', svgFile)
     .action(lazy(() => import('./commands/evaluate-sentiment.js')));
+  withPostEvaluation(withStore(withTable(evaluate.command('post'))))
+    .description(
+      'score the forum model, and compare local, generic, fused and fine-tuned ones in three settings',
+    )
+    .argument('<file>', 'labelled posts; the settings also use course_id, domain and author_id')
+    .action(lazy(() => import('./commands/evaluate-post.js')));
   withStore(withDates(withTable(evaluate.command('tracing'))))
     .description('score predictions against Elo and BKT, and DKT-CF against DKT, KS-CF and UserCF')
     .argument('<file>', 'attempts of learners that the model has not seen')

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { Argument, Command } from 'commander';
 import { bundledPath } from '@coursepulse/core';
+import { addForum } from './forum-options.js';
 import { lazy } from './lazy.js';
 import { addModels } from './model-commands.js';
 import { DEFAULT_DATA, wholeNumber, withInputs, withModel, withStore, withTable } from './options.js';
@@ -10,6 +11,7 @@ const WORKERS = [
   'preprocessor',
   'topic-classifier',
   'sentiment-scorer',
+  'forum-curator',
   'knowledge-tracer',
   'clickhouse-sink',
 ];
@@ -89,6 +91,7 @@ export function program(): Command {
     );
 
   addAnalysis(cli);
+  addForum(cli);
   addModels(cli);
   addKafka(cli);
   return cli;

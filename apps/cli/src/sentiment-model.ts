@@ -7,7 +7,7 @@ import { absentFolder, locate, withWarehouse } from './store.js';
 /** Lends `work` the labeller that `run` would use on a store, or with no store the bundled one. */
 export async function withSentiment<T>(
   store: StoreOptions | undefined,
-  work: (labeller: SentimentLabeller) => Promise<T>,
+  work: (labeller: SentimentLabeller, encoder: Classifier) => Promise<T>,
 ): Promise<T> {
   const encoder = Classifier.bundled(readSettings().COURSEPULSE_THREADS);
   const labeller =
@@ -17,5 +17,5 @@ export async function withSentiment<T>(
           const { activeSentiment } = await import('./stored-models.js');
           return (await activeSentiment(encoder, warehouse)).labeller;
         });
-  return work(labeller).finally(() => Promise.all([labeller.close(), encoder.close()]));
+  return work(labeller, encoder).finally(() => Promise.all([labeller.close(), encoder.close()]));
 }

@@ -38,6 +38,18 @@ export interface Recommendation {
   reason: string;
 }
 
+/** An entry of a course's knowledge base. */
+export interface Resource {
+  /** document, faq or thread. */
+  kind: string;
+  /** Its heading or question. */
+  title: string;
+  /** A URL, a file with its heading or line, or an answer's post_id. */
+  location: string;
+  /** Cosine with the post. */
+  similarity: number;
+}
+
 /** One sentence of a review. */
 export interface Sentence {
   /** Offset of its first character in the review's text, in Unicode code points from 0. */
@@ -128,6 +140,34 @@ export interface DeadLetter {
   rejected_at: number;
 }
 
+/** A draft reply to a post, or its referral to a person, on forum.interventions. */
+export interface ForumIntervention {
+  /** The post's. It is deleted if this version of the post needs no intervention. */
+  envelope: Envelope;
+  /** Origin of the post. */
+  context: Context;
+  /** The post. */
+  post_id: string;
+  /** Its thread. */
+  thread_id: string;
+  /** When the post was written. */
+  created_at: null | number;
+  /** reply or refer. Empty when deleted. */
+  action: string;
+  /** For a referral: low_confidence, staff_needed, no_match or unscored. For a reply: retrieved or generated. */
+  reason: string;
+  /** The post's priority. */
+  priority: null | number;
+  /** The post's forum_confidence. */
+  confidence: null | number;
+  /** The draft, with its sources and related resources. Empty for a referral. */
+  reply: string;
+  /** What the reply was taken or written from. */
+  sources: Resource[];
+  /** Other entries that may help. */
+  related: Resource[];
+}
+
 /** A traced attempt on labeled.attempts. */
 export interface LabeledAttempt {
   /** Identity and version. */
@@ -194,6 +234,44 @@ export interface LabeledPost {
   sentiment_model: string;
   /** What each member of the ensemble would have said alone. */
   sentiment_votes: Record<string, string>;
+  /** Whether it asks for information or help. Null when unscored. */
+  question: null | boolean;
+  /** Calibrated probability of question. */
+  question_probability: null | number;
+  /** Whether it tries to settle someone else's problem. Null when unscored. */
+  answer: null | boolean;
+  /** Calibrated probability of answer. */
+  answer_probability: null | number;
+  /** Whether it gives a personal view. Null when unscored. */
+  opinion: null | boolean;
+  /** Calibrated probability of opinion. */
+  opinion_probability: null | number;
+  /** Whether it shows that its author is lost or stuck. Null when unscored. */
+  confusion: null | boolean;
+  /** Calibrated probability of confusion. */
+  confusion_probability: null | number;
+  /** Whether it needs an instructor soon: 4 or more on the scale. Null when unscored. */
+  urgency: null | boolean;
+  /** Calibrated probability of urgency. */
+  urgency_probability: null | number;
+  /** Whether it raises something that only staff can put right. Null when unscored. */
+  staff_needed: null | boolean;
+  /** Calibrated probability of staff_needed. */
+  staff_needed_probability: null | number;
+  /** From 1 (can be ignored) to 7 (act at once). */
+  urgency_1_7: null | number;
+  /** Whether it is a question, confused, urgent or for staff, and not written by staff. */
+  needs_response: null | boolean;
+  /** From 0 to 1. Urgent posts have 0.5 or more. */
+  priority: null | number;
+  /** How sure the decision on needs_response is. */
+  forum_confidence: null | number;
+  /** Whether author_role is one of the staff's. */
+  from_staff: boolean;
+  /** encoder, endpoint, or endpoint_failed if the local result went out in its place. Empty when unscored. */
+  second_voice: string;
+  /** Versions of the models that were fused, joined by +. */
+  forum_model: string;
 }
 
 /** A review on labeled.reviews. */
@@ -420,6 +498,46 @@ export interface RawTweet {
   derived_id: null | string;
 }
 
+/** A forum post that has its sentiment, on text.posts. */
+export interface ScoredPost {
+  /** Identity and version. */
+  envelope: Envelope;
+  /** Origin. */
+  context: Context;
+  /** The source's own id, or a derived one that starts with auto-. */
+  post_id: string;
+  /** The source's id for the author; a pseudonym if that held an e-mail address. */
+  author_id: string;
+  /** When it was written. */
+  created_at: null | number;
+  /** Cleaned text, with e-mail addresses and phone numbers masked. */
+  text: string;
+  /** ISO 639-1 code, or und when there are no words or the language is unknown. */
+  language: string;
+  /** Subject area. */
+  discipline: string;
+  /** Thread. */
+  thread_id: string;
+  /** Post that it replies to. */
+  parent_id: string;
+  /** Such as learner or staff. */
+  author_role: string;
+  /** positive, neutral, negative, or unscored (no words, or a language that the model lacks). */
+  sentiment: string;
+  /** The model's probability for that sentiment. */
+  sentiment_confidence: null | number;
+  /** Probability of each sentiment. Empty when unscored. */
+  sentiment_probabilities: Record<string, number>;
+  /** Version of the sentiment model. */
+  sentiment_model: string;
+  /** What each member of the ensemble would have said alone. */
+  sentiment_votes: Record<string, string>;
+  /** The encoder's probabilities by output and label, as one item. */
+  scores: Record<string, Record<string, number>>[];
+  /** Version of the encoder that gave the scores. */
+  encoder_model: string;
+}
+
 /** A review, tweet or post between workers, on text.clean and text.topics. */
 export interface TextRecord {
   /** Identity and version. */
@@ -461,6 +579,7 @@ export interface TextRecord {
 export interface Records {
   Attempt: Attempt;
   DeadLetter: DeadLetter;
+  ForumIntervention: ForumIntervention;
   LabeledAttempt: LabeledAttempt;
   LabeledPost: LabeledPost;
   LabeledReview: LabeledReview;
@@ -470,5 +589,6 @@ export interface Records {
   RawPost: RawPost;
   RawReview: RawReview;
   RawTweet: RawTweet;
+  ScoredPost: ScoredPost;
   TextRecord: TextRecord;
 }

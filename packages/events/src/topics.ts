@@ -8,12 +8,14 @@ export const TOPICS = {
   'raw.attempts': 'RawAttempt',
   'text.clean': 'TextRecord',
   'text.topics': 'TextRecord',
+  'text.posts': 'ScoredPost',
   'attempts.clean': 'Attempt',
   'labeled.reviews': 'LabeledReview',
   'labeled.tweets': 'LabeledTweet',
   'labeled.posts': 'LabeledPost',
   'labeled.attempts': 'LabeledAttempt',
   'learner.recommendations': 'LearnerRecommendations',
+  'forum.interventions': 'ForumIntervention',
   'dead-letters': 'DeadLetter',
 } as const satisfies Record<string, keyof Records>;
 

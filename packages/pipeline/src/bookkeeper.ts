@@ -72,7 +72,7 @@ export class Bookkeeper {
         this.tally.reject(value);
         continue;
       }
-      if (topic === 'learner.recommendations') continue;
+      if (topic === 'learner.recommendations' || topic === 'forum.interventions') continue;
       if (topic === 'labeled.attempts' && value.tracing_model === COLD_START.version) {
         this.tally.coldCourses.add(value.context.course_id);
       }

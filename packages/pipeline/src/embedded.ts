@@ -4,9 +4,11 @@ import { Classifier } from '@coursepulse/inference';
 import { MemoryTransport, type Outgoing, runWorker, type Worker } from '@coursepulse/stream';
 import type { Warehouse } from '@coursepulse/warehouse';
 import { Bookkeeper } from './bookkeeper.js';
+import { activeForum } from './forum.js';
 import { activeSentiment, activeTopicModel, activeTracingModels } from './models.js';
 import { type Own, owning } from './owner.js';
 import type { Tally } from './tally.js';
+import { forumCurator } from './workers/forum-curator.js';
 import { knowledgeTracer } from './workers/knowledge-tracer.js';
 import { preprocessor } from './workers/preprocessor.js';
 import { sentimentScorer } from './workers/sentiment-scorer.js';
@@ -24,11 +26,13 @@ async function allWorkers(
   own(topics.model);
   const sentiment = await activeSentiment(encoder, warehouse);
   own(sentiment.labeller);
+  const forum = own(await activeForum(encoder, settings, warehouse));
   const tracing = await activeTracingModels(warehouse);
   const books = new Bookkeeper(warehouse, tally, (record) => {
     if (!('kind' in record)) return tracing(record.context).generation;
     return Math.max(
       record.kind === 'review' ? topics.generation : 0,
+      record.kind === 'post' ? forum.generation(record.context) : 0,
       sentiment.generations[record.kind as TextKind],
     );
   });
@@ -54,6 +58,8 @@ async function allWorkers(
     admitting,
     topicClassifier(encoder, topics),
     sentimentScorer(sentiment),
+    // Files are a backfill, so it gets no webhook.
+    forumCurator(forum),
     knowledgeTracer(warehouse, tracing),
     counting,
   ];

@@ -1,5 +1,7 @@
 export { runEmbedded } from './embedded.js';
 export { type FileInput, openFiles } from './files.js';
+export { activeForum, activeForumModels } from './forum.js';
+export { activateDocuments, activateThreads } from './knowledge.js';
 export {
   activate,
   activateKeywords,
@@ -12,6 +14,8 @@ export {
 } from './models.js';
 export { type Resources, serveWorker } from './serve.js';
 export { Tally } from './tally.js';
+export { Webhook } from './webhook.js';
+export { forumCurator } from './workers/forum-curator.js';
 export { knowledgeTracer } from './workers/knowledge-tracer.js';
 export { preprocessor } from './workers/preprocessor.js';
 export { sentimentScorer } from './workers/sentiment-scorer.js';

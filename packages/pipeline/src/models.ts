@@ -102,8 +102,17 @@ export function sentimentTask(unit: Unit): Task {
   return `sentiment-${unit}`;
 }
 
+/** The scopes that a course is in: itself, its organisation's courses, and all courses. */
+export function scopesOf({ org_id, course_id }: Course): Course[] {
+  return [
+    ...(course_id ? [{ org_id, course_id }] : []),
+    ...(org_id ? [{ org_id, course_id: '' }] : []),
+    { org_id: '', course_id: '' },
+  ];
+}
+
 /** Each course's latest model of a task, if it has one. Courses that share a model share one copy of it. */
-async function activeByCourse<Model>(
+export async function activeByCourse<Model>(
   warehouse: Warehouse,
   task: Task,
   load: (stored: ModelDirectory | Buffer) => Model,

@@ -1,4 +1,4 @@
-import type { Output, Scores, Text } from '@coursepulse/inference';
+import type { Classifier, Output, Scores, Text } from '@coursepulse/inference';
 import { sentencesOf, withoutCode } from '@coursepulse/text';
 
 /** A review, tweet or post. Only a review has sentences. */
@@ -9,6 +9,9 @@ export interface Document extends Text {
 
 /** The encoder's probabilities for one text, by output and then by label. Empty if it could not read the text. */
 export type Heads = Record<string, Record<string, number>>;
+
+/** A document, perhaps with the scores that the topic classifier passed on. */
+export type Unlabelled = Document & { scores?: Heads[]; encoder_model?: string };
 
 /** The outputs that later workers use. */
 const PASSED_ON: Record<string, RegExp | undefined> = {
@@ -39,6 +42,21 @@ export function headsOf(
       return heads;
     });
   });
+}
+
+/** Runs the encoder for the documents that lack its scores, or have another release's, as during an upgrade. */
+export async function withScores<T extends Unlabelled>(
+  encoder: Classifier,
+  documents: readonly T[],
+): Promise<(T & Required<Unlabelled>)[]> {
+  const stale = documents.filter(({ encoder_model }) => encoder_model !== encoder.version);
+  const heads = headsOf(stale, await encoder.read(stale.flatMap(partsOf)), encoder.manifest.outputs);
+  const fresh = new Map(stale.map((document, i) => [document, heads[i]]));
+  return documents.map((document) => ({
+    ...document,
+    scores: fresh.get(document) ?? document.scores!,
+    encoder_model: encoder.version,
+  }));
 }
 
 /** A `sentence` is a review that is not split. */

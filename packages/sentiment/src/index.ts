@@ -1,1 +1,2 @@
+export { labelOf, type SentimentLabel } from './labels.js';
 export { type Customs, type Labels, SentimentLabeller } from './labeller.js';

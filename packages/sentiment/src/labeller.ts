@@ -1,6 +1,6 @@
 import type { Classifier, ModelDirectory } from '@coursepulse/inference';
 import { Bundle, type Encoded, judgeSome, readBundle, type Verdicts } from './bundle.js';
-import { type Document, type Heads, headsOf, partsOf } from './encoded.js';
+import { type Unlabelled, withScores } from './encoded.js';
 import { Ensemble, type Heard, type Verdict } from './ensemble.js';
 import { labelOf, type SentimentLabel } from './labels.js';
 import { loadSentiment } from './model-format.js';
@@ -15,9 +15,6 @@ export interface Customs {
   models: Partial<Record<Unit, ModelDirectory>>;
   keywords: string[];
 }
-
-/** A document, perhaps with the scores that the topic classifier passed on. */
-export type Unlabelled = Document & { scores?: Heads[]; encoder_model?: string };
 
 export interface Labels {
   whole: SentimentLabel & { sentiment_model: string };
@@ -69,7 +66,7 @@ export class SentimentLabeller {
   }
 
   async label(documents: readonly Unlabelled[], binary = false): Promise<Labels[]> {
-    const encoded = await this.encode(documents);
+    const encoded = await withScores(this.encoder, documents);
     const verdicts = await this.judge(encoded, binary);
     const versionOf = (unit: string): string => this.own[unit]?.version ?? this.version;
     return encoded.map(({ kind, text, scores }, i) => ({
@@ -82,20 +79,11 @@ export class SentimentLabeller {
 
   /** Each document's verdict as a whole, unrounded. */
   async verdicts(documents: readonly Unlabelled[], binary = false): Promise<(Verdict | undefined)[]> {
-    return (await this.judge(await this.encode(documents), binary)).map(({ whole }) => whole);
+    return (await this.judge(await withScores(this.encoder, documents), binary)).map(({ whole }) => whole);
   }
 
   async close(): Promise<void> {
     for (const model of Object.values(this.own)) await model?.ensemble.close();
-  }
-
-  /** Scores from another release's encoder, as during an upgrade, are made again. */
-  private async encode(documents: readonly Unlabelled[]): Promise<Encoded[]> {
-    const { encoder } = this;
-    const stale = documents.filter(({ encoder_model }) => encoder_model !== encoder.version);
-    const heads = headsOf(stale, await encoder.read(stale.flatMap(partsOf)), encoder.manifest.outputs);
-    const fresh = new Map(stale.map((document, i) => [document, heads[i]]));
-    return documents.map((document) => ({ ...document, scores: fresh.get(document) ?? document.scores! }));
   }
 
   private async judge(documents: Encoded[], binary: boolean): Promise<Verdicts[]> {

@@ -10,8 +10,8 @@ export interface SentimentLabel {
   sentiment_votes: Record<string, string>;
 }
 
-/** Text that the models cannot read is unscored, never neutral. `binary` rules neutral out. */
-export function labelOf(verdict: Verdict | undefined, binary = false): SentimentLabel {
+/** Text that the models cannot read is unscored, never neutral. `binary` rules neutral out. `chosen` overrides the likeliest class. */
+export function labelOf(verdict: Verdict | undefined, binary = false, chosen?: number): SentimentLabel {
   if (!verdict)
     return {
       sentiment: UNSCORED,
@@ -24,7 +24,7 @@ export function labelOf(verdict: Verdict | undefined, binary = false): Sentiment
   );
   const total = allowed.reduce((a, b) => a + b);
   const [negative = 0, neutral = 0, positive = 0] = allowed.map((probability) => round(probability / total));
-  const sentiment = SENTIMENTS[argmax(allowed)]!;
+  const sentiment = SENTIMENTS[chosen === undefined || binary ? argmax(allowed) : chosen]!;
   const probabilities = { negative, neutral, positive };
   return {
     sentiment,

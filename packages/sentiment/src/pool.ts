@@ -43,7 +43,7 @@ export function voted(opinions: Opinions): Float64Array {
 }
 
 /** With little evidence, the penalty leaves the first member's opinion as it is. */
-function fitPool(names: string[], trials: readonly Trial[], classes: number): Pool {
+export function fitPool(names: string[], trials: readonly Trial[], classes: number): Pool {
   const poolAt = (point: Float64Array): Pool => ({
     weights: Object.fromEntries(names.map((name, m) => [name, point[m]! + Number(m === 0)])),
     bias: [...point.subarray(names.length)],

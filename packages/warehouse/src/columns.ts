@@ -3,6 +3,7 @@ import type {
   Context,
   DeadLetter,
   Envelope,
+  ForumIntervention,
   LabeledPost,
   LabeledReview,
   LabeledTweet,
@@ -93,6 +94,17 @@ export const LABELED_TWEET: Columns<LabeledTweet> = {
 export const LABELED_POST: Columns<LabeledPost> = {
   ...TEXT,
   ...fields('post_id', 'discipline', 'thread_id', 'parent_id', 'author_role'),
+  ...fields('question', 'answer', 'opinion', 'confusion', 'urgency', 'staff_needed', 'urgency_1_7'),
+  ...fields('question_probability', 'answer_probability', 'opinion_probability', 'confusion_probability'),
+  ...fields('urgency_probability', 'staff_needed_probability', 'needs_response', 'priority'),
+  ...fields('forum_confidence', 'from_staff', 'second_voice', 'forum_model'),
+};
+export const INTERVENTION: Columns<ForumIntervention> = {
+  ...IDENTITY,
+  ...LABELLING,
+  ...fields('post_id', 'thread_id', 'action', 'reason', 'priority', 'confidence'),
+  ...fields('reply', 'sources', 'related'),
+  created_at: ({ created_at }) => sqlTime(created_at),
 };
 export const LABELED_ATTEMPT: Columns<LabeledAttempt> = {
   ...ATTEMPT,

@@ -1,4 +1,5 @@
 export { appendToLog, readLogs } from './attempt-log.js';
+export { answeredThreads, storedPosts, type ThreadIds } from './forum.js';
 export { serveHttp } from './http-server.js';
 export { migrate, requireMigrated } from './migrations.js';
 export { activateModels, type ActiveModel, activeModels, type Task } from './models.js';

@@ -1,6 +1,6 @@
 import type { Warehouse } from './warehouse.js';
 
-export type Task = 'topic' | 'tracing' | 'keywords' | `sentiment-${string}`;
+export type Task = 'topic' | 'tracing' | 'keywords' | `forum-${string}` | `sentiment-${string}`;
 
 export interface ActiveModel {
   /** Counts all activations in this warehouse from 1. */

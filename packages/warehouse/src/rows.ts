@@ -2,7 +2,8 @@ import type { Kind, RecordOf } from '@coursepulse/events';
 import * as columns from './columns.js';
 import { listParameter, type Warehouse } from './warehouse.js';
 
-export type StoredTopic = `labeled.${Kind}s` | 'learner.recommendations' | 'dead-letters';
+export type StoredTopic =
+  `labeled.${Kind}s` | 'learner.recommendations' | 'forum.interventions' | 'dead-letters';
 
 const TABLES: { [T in StoredTopic]: [name: string, columns: columns.Columns<RecordOf<T>>] } = {
   'learner.recommendations': ['recommendation_rows', columns.RECOMMENDATIONS],
@@ -10,6 +11,7 @@ const TABLES: { [T in StoredTopic]: [name: string, columns: columns.Columns<Reco
   'labeled.tweets': ['tweet_rows', columns.LABELED_TWEET],
   'labeled.posts': ['post_rows', columns.LABELED_POST],
   'labeled.attempts': ['attempt_rows', columns.LABELED_ATTEMPT],
+  'forum.interventions': ['intervention_rows', columns.INTERVENTION],
   'dead-letters': ['dead_letter_rows', columns.DEAD_LETTER],
 };
 

@@ -37,7 +37,11 @@ export default async function label(
   options: Options,
 ): Promise<void> {
   const kind = KIND_OF[task];
-  const blocks = readTextRows(file, { optional: [`${kind}_id`] }, options);
+  const blocks = readTextRows(
+    file,
+    { optional: [`${kind}_id`, ...(task === 'post' ? ['org_id', 'course_id'] : [])] },
+    options,
+  );
   if (task === 'topic') {
     if (options.binary) throw new UserError('--binary applies to sentiment, not to topics.');
     const model = await (await import('../topic-model.js')).openTopicModel(options);
@@ -46,6 +50,11 @@ export default async function label(
     return printLabels(blocks, classify).finally(() => model.close());
   }
   if (options.model) throw new UserError('--model applies only to topics.');
+  if (task === 'post') {
+    return (await import('../forum-model.js')).withForum(options, (judge) =>
+      printLabels(blocks, async (rows) => (await judge(rows, options.binary)).map(({ labels }) => labels)),
+    );
+  }
   return (await import('../sentiment-model.js')).withSentiment(options, (labeller) =>
     printLabels(blocks, async (rows) => {
       const labels = await labeller.label(

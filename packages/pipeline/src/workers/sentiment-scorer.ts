@@ -14,11 +14,20 @@ function labelled(record: TextRecord, labels: Labels, generation: number): Outgo
     case 'tweet':
       return { topic: 'labeled.tweets', key, value: { tweet_id: id, ...common, ...labels.tweet! } };
     case 'post': {
-      const { thread_id, parent_id, author_role } = record;
+      const { thread_id, parent_id, author_role, scores, encoder_model } = record;
       return {
-        topic: 'labeled.posts',
+        topic: 'text.posts',
         key,
-        value: { post_id: id, discipline, thread_id, parent_id, author_role, ...common },
+        value: {
+          post_id: id,
+          discipline,
+          thread_id,
+          parent_id,
+          author_role,
+          scores,
+          encoder_model,
+          ...common,
+        },
       };
     }
     case 'review': {

@@ -1,0 +1,45 @@
+import { readSettings } from '@coursepulse/core';
+import { Endpoint, ForumLabeller, type Judged } from '@coursepulse/curation';
+import { documentOf, withScores } from '@coursepulse/sentiment/documents';
+import type { StoreOptions } from './options.js';
+import { withSentiment } from './sentiment-model.js';
+import { absentFolder, locate, withWarehouse } from './store.js';
+import type { TextRow } from './text-rows.js';
+
+export type Judge = (rows: readonly TextRow[], binary?: boolean) => Promise<Judged[]>;
+
+/** Lends `work` the models that `run` would use on a store. `bundled` leaves out the user's forum models and the endpoint. */
+export async function withForum<T>(
+  store: StoreOptions,
+  work: (judge: Judge, endpoint?: Endpoint) => Promise<T>,
+  voices: 'all' | 'bundled' = 'all',
+): Promise<T> {
+  const endpoint = Endpoint.from(readSettings());
+  const trained =
+    voices === 'bundled' || absentFolder(store)
+      ? undefined
+      : await withWarehouse(locate(store), 'read', async (warehouse) =>
+          (await import('./stored-models.js')).activeForumModels(warehouse),
+        );
+  return withSentiment(store, (scorer, encoder) => {
+    const labeller = new ForumLabeller(
+      encoder,
+      (course) => trained?.(course)?.model,
+      voices === 'all' ? endpoint : undefined,
+    );
+    const judge: Judge = async (rows, binary) => {
+      const documents = await withScores(
+        encoder,
+        rows.map((row) => documentOf('post', row)),
+      );
+      const sentiments = await scorer.label(documents, binary);
+      const posts = rows.map(({ columns: { org_id = '', course_id = '' } }, i) => ({
+        ...documents[i]!,
+        ...sentiments[i]!.whole,
+        context: { org_id, course_id },
+      }));
+      return labeller.judge(posts, binary);
+    };
+    return work(judge, endpoint);
+  });
+}

@@ -1,0 +1,8 @@
+export { type Draft, Drafter } from './drafter.js';
+export { Endpoint } from './endpoint.js';
+export { postJson, RequestFailed, type Service, withRetries } from './http.js';
+export { Shelf } from './knowledge.js';
+export { type Course, ForumLabeller, type Judged } from './labeller.js';
+export { type Entry, passagesOf } from './markdown.js';
+export { ForumModel } from './model.js';
+export { isStaff } from './roles.js';

@@ -1,0 +1,135 @@
+import { sum } from 'd3-array';
+import { bundledPath } from '@coursepulse/core';
+import type { Context, LabeledPost } from '@coursepulse/events';
+import { type Classifier, ModelDirectory } from '@coursepulse/inference';
+import { labelOf, type SentimentLabel } from '@coursepulse/sentiment';
+import { type Heads, type Unlabelled, withScores } from '@coursepulse/sentiment/documents';
+import { type Belief, beliefOf, classOf, type Dimensions, dimensionsOf, voiceOf } from './belief.js';
+import type { Endpoint } from './endpoint.js';
+import { termsOf } from './features.js';
+import { fuse } from './fusion.js';
+import { ForumModel, fused } from './model.js';
+import { CLASSES, mapDimensions, URGENT_LEVEL, type Voice } from './names.js';
+import { analyse } from './prompts.js';
+
+/** An endpoint's evidence counts half until `train post` has measured it. */
+const UNMEASURED_WEIGHT = 0.5;
+
+export type Course = Pick<Context, 'org_id' | 'course_id'>;
+type Sentiment = SentimentLabel & { sentiment_model: string };
+
+/** A post that has its sentiment. */
+export type Post = Omit<Unlabelled, 'kind' | 'sentences'> & Sentiment & { context: Course };
+
+export interface Judged {
+  /** Undefined for a post that cannot be read. */
+  belief?: Belief;
+  labels: Dimensions & Sentiment & Pick<LabeledPost, 'second_voice' | 'forum_model'>;
+  /** The threshold of the model that judged it. */
+  referBelow: number;
+}
+
+/** The encoder has two outputs on urgency, and they err apart, so it speaks with their mean. */
+export function encoderVoice(heads: Heads): Voice {
+  const voice = mapDimensions<readonly string[], Float64Array>(CLASSES, (classes, name) => {
+    const head = heads[name === 'urgency_1_7' ? 'urgency_level' : name];
+    return head && Float64Array.from(classes, (label) => head[label] ?? 0);
+  });
+  const urgent = (voice.urgency![1]! + sum(voice.urgency_1_7!.subarray(URGENT_LEVEL - 1))) / 2;
+  return { ...voice, urgency: Float64Array.of(1 - urgent, urgent) };
+}
+
+/** Gives posts their dimensions: the bundled chain fused with the encoder, then a course's own chain, then an endpoint. */
+export class ForumLabeller {
+  private readonly bundled: ForumModel;
+
+  /** `encoder` is the bundled one. It only runs for posts that come without its scores. */
+  constructor(
+    private readonly encoder: Classifier,
+    private readonly ownModel: (course: Course) => ForumModel | undefined = () => undefined,
+    private readonly endpoint?: Endpoint,
+  ) {
+    const directory = ModelDirectory.read(bundledPath('models', 'forum'));
+    this.bundled = new ForumModel(directory);
+    const wanted = this.bundled.manifest.encoder;
+    if (wanted !== encoder.version)
+      throw directory.fault(`it was made for the encoder ${wanted}, and not for ${encoder.version}`);
+  }
+
+  /** `binary` rules neutral sentiment out. */
+  async judge(posts: readonly Post[], binary = false): Promise<Judged[]> {
+    const encoded = await withScores(
+      this.encoder,
+      posts.map((post) => ({ ...post, kind: 'post', sentences: [] })),
+    );
+    return Promise.all(encoded.map((post) => this.judgeOne(post, post.scores[0], binary)));
+  }
+
+  private async judgeOne(post: Post, heads: Heads | undefined, binary: boolean): Promise<Judged> {
+    const own = this.ownModel(post.context);
+    const models = own ? [this.bundled, own] : [this.bundled];
+    const { sentiment, sentiment_confidence, sentiment_probabilities, sentiment_votes, sentiment_model } =
+      post;
+    const given = {
+      sentiment,
+      sentiment_confidence,
+      sentiment_probabilities,
+      sentiment_votes,
+      sentiment_model,
+    };
+    const { referBelow } = models.at(-1)!.manifest;
+    const versions = models.map(({ version }) => version);
+    if (!heads?.question)
+      return {
+        referBelow,
+        labels: { ...given, ...dimensionsOf(undefined), second_voice: '', forum_model: versions.join('+') },
+      };
+
+    const scored = Float64Array.from(CLASSES.sentiment, (name) => sentiment_probabilities[name] ?? 0);
+    const terms = termsOf(post.text);
+    const offline = models.reduce(
+      (before, model) => model.revise(before, terms),
+      beliefOf({ ...encoderVoice(heads), sentiment: scored }),
+    );
+    const said = this.endpoint && (await analyse(this.endpoint, post.text));
+    const belief = said ? this.withEndpoint(offline, said, own) : offline;
+    if (said) versions.push(this.endpoint.model);
+
+    // The bundled model leaves sentiment to the scorer, whose ensemble is such a fusion already.
+    const { probabilities } = belief.sentiment!;
+    const revised = probabilities !== scored && {
+      ...labelOf({ probabilities, votes: {} }, binary, classOf(belief.sentiment!)),
+      sentiment_votes,
+      sentiment_model: [sentiment_model, ...versions.slice(1)].join('+'),
+    };
+    const second_voice = said ? 'endpoint' : this.endpoint ? 'endpoint_failed' : 'encoder';
+    return {
+      belief,
+      referBelow,
+      labels: {
+        ...(revised || given),
+        ...dimensionsOf(belief),
+        second_voice,
+        forum_model: versions.join('+'),
+      },
+    };
+  }
+
+  private withEndpoint(offline: Belief, said: Voice, own?: ForumModel): Belief {
+    const weights = { local: 1, second: UNMEASURED_WEIGHT };
+    const assumed = mapDimensions(offline, (estimate, name) => ({
+      ...estimate,
+      probabilities: fuse(
+        { rule: 'product', prior: [...estimate.prior], weights },
+        { local: estimate.probabilities, second: said[name]! },
+      ),
+    }));
+    const measured = own?.manifest.endpoint;
+    return {
+      ...assumed,
+      ...(measured &&
+        measured.model === this.endpoint?.model &&
+        fused(measured.stage, voiceOf(offline), said)),
+    };
+  }
+}
