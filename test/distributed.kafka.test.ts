@@ -5,12 +5,15 @@ import { bundledPath, readSettings } from '@coursepulse/core';
 import { withAdmin } from '../packages/stream/src/kafka/admin.js';
 import { createClient } from '../packages/stream/src/kafka/client.js';
 import { cli, jsonLines, ok, query, SAMPLE_ARGS, start, viewContents } from './support/cli.js';
+import { mockService } from './support/mock-service.js';
 import { scratch, until } from './support/scratch.js';
 
 const { file, path } = scratch();
 const WORKERS = readdirSync(bundledPath('apps')).filter((name) => !['cli', 'trainer'].includes(name));
 const prefix = `test-${randomUUID()}.`;
 const port = await getPort();
+const webhook = await mockService(() => ({}));
+const faq = file('question,answer\nWhen is the assignment due?,On Sunday.\n');
 const shared = { COURSEPULSE_PSEUDONYM_KEY: 'the same key for both runs' };
 const env = {
   ...shared,
@@ -18,6 +21,7 @@ const env = {
   KAFKA_TOPIC_PREFIX: prefix,
   KAFKA_PARTITIONS: '3',
   KAFKA_SESSION_TIMEOUT_MS: '6000',
+  COURSEPULSE_WEBHOOK_URL: webhook.url,
   CLICKHOUSE_URL: `http://127.0.0.1:${port}`,
 };
 const kafka = createClient(readSettings(env));
@@ -43,12 +47,15 @@ const INPUTS = {
   preprocessor: ['raw.reviews', 'raw.tweets', 'raw.posts', 'raw.attempts'],
   'topic-classifier': ['text.clean'],
   'sentiment-scorer': ['text.topics'],
+  'forum-curator': ['text.posts'],
   'knowledge-tracer': ['attempts.clean'],
   'clickhouse-sink': [
     'labeled.reviews',
     'labeled.tweets',
     'labeled.posts',
     'labeled.attempts',
+    'learner.recommendations',
+    'forum.interventions',
     'dead-letters',
   ],
 };
@@ -79,9 +86,11 @@ const drained = () =>
 beforeAll(async () => {
   await launch('warehouse');
   await ok(['migrate'], { env });
+  await ok(['knowledge', faq], { env });
   await Promise.all(WORKERS.map(launch));
 });
 afterAll(async () => {
+  webhook.close();
   await Promise.all(everStarted.map(({ stop }) => stop('SIGKILL')));
   await withAdmin(kafka, async (admin) =>
     admin.deleteTopics({ topics: (await admin.listTopics()).filter((topic) => topic.startsWith(prefix)) }),
@@ -104,6 +113,7 @@ test('separate workers give the views of an embedded run, though each is killed 
     ],
   ];
   const embedded = path();
+  await ok(['knowledge', faq, '--data', embedded]);
   await ok(['run', '--data', embedded, ...inputs], { env: shared });
 
   // Each worker is killed as soon as it has had an effect, while input is still coming.
@@ -115,6 +125,7 @@ test('separate workers give the views of an embedded run, though each is killed 
     preprocessor: () => hasWritten('text.clean'),
     'topic-classifier': () => hasWritten('text.topics'),
     'sentiment-scorer': () => hasWritten('labeled.reviews'),
+    'forum-curator': () => hasWritten('forum.interventions'),
     'knowledge-tracer': () => hasWritten('labeled.attempts'),
     'clickhouse-sink': async () => (await sql('SELECT 1 FROM review_rows LIMIT 1')).length > 0,
   };
@@ -176,10 +187,23 @@ test("another producer's JSON is labelled, its garbage is a dead letter, and tai
   const tailed = jsonLines(await ok(['tail', 'labeled.tweets', '--from-beginning', '--limit', '2'], { env }));
   expect(tailed).toMatchObject(
     Array(2).fill({
-      envelope: { deleted: false, version: { revision: 1, generation: 2 } },
+      envelope: { deleted: false, version: { revision: 1, generation: 3 } },
       sentiment: expect.any(String),
     }),
   );
+});
+
+test('the webhook gets the draft for a live post once, and none of the backfill', async () => {
+  const live = file(
+    `post_id,created_at,text\nlive,${new Date().toISOString()},When is the assignment due?\n`,
+  );
+  for (let times = 0; times < 2; times++) {
+    await ok(['produce', '--posts', live], { env });
+    await drained();
+  }
+  expect(webhook.requests.map(({ body }) => body)).toMatchObject([
+    { post_id: 'live', action: 'reply', reply: expect.stringContaining('On Sunday.') },
+  ]);
 });
 
 test('workers stop cleanly on SIGTERM, and never logged a text', async () => {

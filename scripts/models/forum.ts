@@ -36,7 +36,7 @@ export async function forumBundle(dataset: Dataset): Promise<ModelDirectory> {
   const card = `# Model card: forum
 
 A classifier chain for forum posts, and its fusion with the scores of \`${encoder.version}\` by the product rule. It reads
-English. Its terms are stored as hashes. It leaves the published sentiment to the \`post\` ensemble of \`../sentiment\`.
+English. Its terms are stored as hashes.
 
 The weights, the calibration, the tilts and the referral threshold (${model.referBelow}) were fitted to the
 ${guesses.length} posts of the calibration split, with the chain cross-validated. Macro-F1 is on those same posts, so new text may score lower.

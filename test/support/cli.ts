@@ -15,7 +15,17 @@ export const SAMPLE_ARGS = ['reviews', 'tweets', 'posts', 'attempts'].flatMap((n
   bundledPath('samples', `${name}.csv`),
 ]);
 
-export const VIEWS = ['reviews', 'review_sentences', 'tweets', 'posts', 'attempts', 'mastery'];
+export const VIEWS = [
+  'reviews',
+  'review_sentences',
+  'tweets',
+  'posts',
+  'attempts',
+  'mastery',
+  'forum_interventions',
+  'forum_triage',
+  'forum_threads',
+];
 
 /** Starts the built command. Its output gathers in `stdout` and `stderr`. A null `input` stays open. */
 export function start(args, { env = {}, input = '', cwd = tmpdir() } = {}) {

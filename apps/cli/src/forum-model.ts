@@ -33,9 +33,10 @@ export async function withForum<T>(
         rows.map((row) => documentOf('post', row)),
       );
       const sentiments = await scorer.label(documents, binary);
-      const posts = rows.map(({ columns: { org_id = '', course_id = '' } }, i) => ({
+      const posts = rows.map(({ columns: { org_id = '', course_id = '', author_role = '' } }, i) => ({
         ...documents[i]!,
         ...sentiments[i]!.whole,
+        author_role,
         context: { org_id, course_id },
       }));
       return labeller.judge(posts, binary);

@@ -23,7 +23,13 @@ export type Belief = ByDimension<Estimate>;
 
 export type Dimensions = Pick<
   LabeledPost,
-  Flag | `${Flag}_probability` | 'urgency_1_7' | 'needs_response' | 'priority' | 'forum_confidence'
+  | Flag
+  | `${Flag}_probability`
+  | 'urgency_1_7'
+  | 'from_staff'
+  | 'needs_response'
+  | 'priority'
+  | 'forum_confidence'
 >;
 
 export function classOf({ probabilities, prior, tilt }: Estimate): number {
@@ -62,8 +68,8 @@ function levelOf({ probabilities }: Estimate, urgent: boolean): number {
 /** What each call adds to the priority. An urgent post also gets the other half, so it outranks all that are not. */
 const PRIORITY = { urgency: 0.25, staff_needed: 0.15, confusion: 0.06, question: 0.04 };
 
-/** The published columns. They are all null for a post that could not be read. */
-export function dimensionsOf(belief: Belief | undefined): Dimensions {
+/** The published columns. The labels are null for a post that could not be read. */
+export function dimensionsOf(belief: Belief | undefined, from_staff = false): Dimensions {
   const flags = Object.fromEntries(
     FLAGS.flatMap((name): [string, boolean | number | null][] => [
       [name, belief ? classOf(belief[name]!) === 1 : null],
@@ -71,15 +77,23 @@ export function dimensionsOf(belief: Belief | undefined): Dimensions {
     ]),
   ) as Pick<Dimensions, Flag | `${Flag}_probability`>;
   if (!belief)
-    return { ...flags, urgency_1_7: null, needs_response: null, priority: null, forum_confidence: null };
+    return {
+      ...flags,
+      urgency_1_7: null,
+      needs_response: null,
+      priority: null,
+      forum_confidence: null,
+      from_staff,
+    };
 
   const { needed, confidence } = decisionOf(belief);
   const calls = sum(CALLS, (name) => PRIORITY[name] * belief[name]!.probabilities[1]!);
   return {
     ...flags,
     urgency_1_7: levelOf(belief.urgency_1_7!, flags.urgency!),
-    needs_response: needed,
+    needs_response: needed && !from_staff,
     priority: round(Number(flags.urgency) / 2 + calls),
     forum_confidence: confidence,
+    from_staff,
   };
 }

@@ -3,6 +3,7 @@ import { softmax } from '@coursepulse/inference';
 import { addProduct, fitLogistic, type SparseRow } from '@coursepulse/training';
 import { Features, fitVocabulary, type Terms, type Vocabulary } from './features.js';
 import { CLASSES, type Dimension, type Truth, type Voice } from './names.js';
+import { ratiosOf } from './ratios.js';
 
 /** An earlier label weighs as much as one telling word. More, and a link trusts guesses as it did the truth. */
 const LABEL_SCALE = 0.2;
@@ -22,7 +23,7 @@ export interface TrainedChain {
   links: Link[];
 }
 
-function extended({ indices, values }: SparseRow, from: number, shares: Float64Array): SparseRow {
+function extended({ indices, values }: SparseRow, from: number, shares: Float64Array | number[]): SparseRow {
   const size = indices.length + shares.length;
   const row = { indices: new Int32Array(size), values: new Float32Array(size) };
   row.indices.set(indices);
@@ -54,6 +55,36 @@ export function openChain({ vocabulary, links }: TrainedChain): (post: Terms) =>
   };
 }
 
+/** `terms` is the range of features that are terms. */
+function fitLink(
+  dimension: Dimension,
+  known: (SparseRow & { label: number })[],
+  features: number,
+  terms: [number, number],
+): Link {
+  const classes = CLASSES[dimension].length;
+  const ratios = ratiosOf(known, { features, classes }, terms);
+  const scaled = known.map(({ indices, values, label }) => ({
+    indices,
+    values: values.map((value, j) => value * ratios[indices[j]!]!),
+    label,
+    weight: 1,
+  }));
+  // A faint, empty example of each class keeps the bias finite for a class that never occurs.
+  for (let label = 0; label < classes; label++)
+    scaled.push({ indices: new Int32Array(), values: new Float32Array(), label, weight: 0.1 });
+
+  const fitted = fitLogistic(scaled, { features, classes, c: C });
+  const weights = fitted.weights.map((weight, i) => weight * ratios[Math.floor(i / classes)]!);
+  const scale = (max(weights, Math.abs) || 1) / 127;
+  return {
+    dimension,
+    scale,
+    bias: [...fitted.bias],
+    weights: new Int8Array(weights.map((weight) => Math.round(weight / scale))),
+  };
+}
+
 /** Later links learn from the true earlier labels, or from the chain's guess where a post lacks one. */
 export function fitChain(
   examples: readonly { terms: Terms; truth: Truth }[],
@@ -64,31 +95,17 @@ export function fitChain(
   let rows = examples.map(({ terms }) => features.rowOf(terms));
   const links: Link[] = [];
   for (const dimension of dimensions) {
-    const classes = CLASSES[dimension].length;
     const width = features.size + sum(links, ({ bias }) => bias.length);
     const labels = examples.map(({ truth }) => truth[dimension]);
-    const known = labels.flatMap((label, i) =>
-      label === undefined ? [] : [{ indices: rows[i]!.indices, values: rows[i]!.values, label, weight: 1 }],
-    );
-    // A faint, empty example of each class keeps the bias finite for a class that never occurs.
-    const [indices, values] = [new Int32Array(), new Float32Array()];
-    const anchors = Array.from({ length: classes }, (_, label) => ({ indices, values, label, weight: 0.1 }));
-    const { weights, bias } = fitLogistic([...known, ...anchors], { features: width, classes, c: C });
-
-    const scale = (max(weights, Math.abs) || 1) / 127;
-    const link = {
-      dimension,
-      scale,
-      bias: [...bias],
-      weights: Int8Array.from(weights, (w) => Math.round(w / scale)),
-    };
+    const known = labels.flatMap((label, i) => (label === undefined ? [] : [{ ...rows[i]!, label }]));
+    const link = fitLink(dimension, known, width, [features.size - vocabulary.terms.length, features.size]);
     const predict = opened(link);
     links.push(link);
     rows = rows.map((row, i) =>
       extended(
         row,
         width,
-        labels[i] === undefined ? predict(row) : bias.map((_, k) => Number(k === labels[i])),
+        labels[i] === undefined ? predict(row) : link.bias.map((_, k) => Number(k === labels[i])),
       ),
     );
   }

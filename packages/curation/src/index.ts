@@ -5,4 +5,3 @@ export { Shelf } from './knowledge.js';
 export { type Course, ForumLabeller, type Judged } from './labeller.js';
 export { type Entry, passagesOf } from './markdown.js';
 export { ForumModel } from './model.js';
-export { isStaff } from './roles.js';

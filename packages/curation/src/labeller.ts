@@ -2,24 +2,27 @@ import { sum } from 'd3-array';
 import { bundledPath } from '@coursepulse/core';
 import type { Context, LabeledPost } from '@coursepulse/events';
 import { type Classifier, ModelDirectory } from '@coursepulse/inference';
-import { labelOf, type SentimentLabel } from '@coursepulse/sentiment';
 import { type Heads, type Unlabelled, withScores } from '@coursepulse/sentiment/documents';
-import { type Belief, beliefOf, classOf, type Dimensions, dimensionsOf, voiceOf } from './belief.js';
+import { type Belief, beliefOf, type Dimensions, dimensionsOf, voiceOf } from './belief.js';
 import type { Endpoint } from './endpoint.js';
 import { termsOf } from './features.js';
 import { fuse } from './fusion.js';
 import { ForumModel, fused } from './model.js';
-import { CLASSES, mapDimensions, URGENT_LEVEL, type Voice } from './names.js';
+import { type ByDimension, CLASSES, mapDimensions, URGENT_LEVEL, type Voice } from './names.js';
 import { analyse } from './prompts.js';
+import { isStaff } from './roles.js';
+import { fusedSentiment, scoredSentiment, type Sentiment, taughtSentiment } from './sentiment.js';
 
 /** An endpoint's evidence counts half until `train post` has measured it. */
 const UNMEASURED_WEIGHT = 0.5;
 
+const OUTPUTS: ByDimension<string> = { sentiment: 'post_sentiment', urgency_1_7: 'urgency_level' };
+
 export type Course = Pick<Context, 'org_id' | 'course_id'>;
-type Sentiment = SentimentLabel & { sentiment_model: string };
 
 /** A post that has its sentiment. */
-export type Post = Omit<Unlabelled, 'kind' | 'sentences'> & Sentiment & { context: Course };
+export type Post = Omit<Unlabelled, 'kind' | 'sentences'> &
+  Sentiment & { context: Course; author_role: string };
 
 export interface Judged {
   /** Undefined for a post that cannot be read. */
@@ -29,10 +32,10 @@ export interface Judged {
   referBelow: number;
 }
 
-/** The encoder has two outputs on urgency, and they err apart, so it speaks with their mean. */
+/** The encoder has two outputs on urgency, and speaks with their mean. */
 export function encoderVoice(heads: Heads): Voice {
   const voice = mapDimensions<readonly string[], Float64Array>(CLASSES, (classes, name) => {
-    const head = heads[name === 'urgency_1_7' ? 'urgency_level' : name];
+    const head = heads[OUTPUTS[name] ?? name];
     return head && Float64Array.from(classes, (label) => head[label] ?? 0);
   });
   const urgent = (voice.urgency![1]! + sum(voice.urgency_1_7!.subarray(URGENT_LEVEL - 1))) / 2;
@@ -67,52 +70,28 @@ export class ForumLabeller {
 
   private async judgeOne(post: Post, heads: Heads | undefined, binary: boolean): Promise<Judged> {
     const own = this.ownModel(post.context);
-    const models = own ? [this.bundled, own] : [this.bundled];
-    const { sentiment, sentiment_confidence, sentiment_probabilities, sentiment_votes, sentiment_model } =
-      post;
-    const given = {
-      sentiment,
-      sentiment_confidence,
-      sentiment_probabilities,
-      sentiment_votes,
-      sentiment_model,
-    };
-    const { referBelow } = models.at(-1)!.manifest;
-    const versions = models.map(({ version }) => version);
-    if (!heads?.question)
-      return {
-        referBelow,
-        labels: { ...given, ...dimensionsOf(undefined), second_voice: '', forum_model: versions.join('+') },
-      };
+    const { referBelow } = (own ?? this.bundled).manifest;
+    const staff = isStaff(post.author_role);
+    let forum_model = own ? `${this.bundled.version}+${own.version}` : this.bundled.version;
+    if (!heads?.question) {
+      const unscored = { ...scoredSentiment(post), ...dimensionsOf(undefined, staff) };
+      return { referBelow, labels: { ...unscored, second_voice: '', forum_model } };
+    }
 
-    const scored = Float64Array.from(CLASSES.sentiment, (name) => sentiment_probabilities[name] ?? 0);
-    const terms = termsOf(post.text);
-    const offline = models.reduce(
-      (before, model) => model.revise(before, terms),
-      beliefOf({ ...encoderVoice(heads), sentiment: scored }),
-    );
+    const [terms, taught] = [termsOf(post.text), taughtSentiment(post)];
+    const bundled = { ...this.bundled.revise(beliefOf(encoderVoice(heads)), terms), ...taught };
+    const offline = own?.revise(bundled, terms) ?? bundled;
     const said = this.endpoint && (await analyse(this.endpoint, post.text));
     const belief = said ? this.withEndpoint(offline, said, own) : offline;
-    if (said) versions.push(this.endpoint.model);
+    if (said) forum_model += `+${this.endpoint.model}`;
 
-    // The bundled model leaves sentiment to the scorer, whose ensemble is such a fusion already.
-    const { probabilities } = belief.sentiment!;
-    const revised = probabilities !== scored && {
-      ...labelOf({ probabilities, votes: {} }, binary, classOf(belief.sentiment!)),
-      sentiment_votes,
-      sentiment_model: [sentiment_model, ...versions.slice(1)].join('+'),
-    };
+    const sentiment =
+      belief.sentiment === taught.sentiment
+        ? scoredSentiment(post)
+        : fusedSentiment(post, belief.sentiment!, forum_model, binary);
     const second_voice = said ? 'endpoint' : this.endpoint ? 'endpoint_failed' : 'encoder';
-    return {
-      belief,
-      referBelow,
-      labels: {
-        ...(revised || given),
-        ...dimensionsOf(belief),
-        second_voice,
-        forum_model: versions.join('+'),
-      },
-    };
+    const labels = { ...sentiment, ...dimensionsOf(belief, staff), second_voice, forum_model };
+    return { belief, referBelow, labels };
   }
 
   private withEndpoint(offline: Belief, said: Voice, own?: ForumModel): Belief {

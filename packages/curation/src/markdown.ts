@@ -36,6 +36,7 @@ function sectionsOf(markdown: string): Section[] {
     if (fence ?? mark) {
       lines.push(line);
       fence = fence ? (mark?.startsWith(fence) ? undefined : fence) : mark;
+      if (!fence) endParagraph();
       continue;
     }
     const heading = UNDERLINE.test(line) && lines.length === 1 ? lines.pop() : HEADING.exec(line)?.[1];

@@ -9,6 +9,13 @@ import { keywordFilter, tweetLabel, type TweetLabel } from './tweets.js';
 
 /** The one ensemble of a user's model, and the voice by which it hears the bundled ones. */
 export const [OWN, BUNDLED] = ['own', 'bundled'];
+/** The name of every model that `train sentiment` makes. */
+export const TAUGHT = 'sentiment';
+
+/** Whether a label's `sentiment_model` names a user's model, and not the bundle alone. */
+export function isTaught(version: string): boolean {
+  return version.startsWith(`${TAUGHT}-`);
+}
 
 /** What a store changes. */
 export interface Customs {

@@ -39,7 +39,7 @@ export default async function label(
   const kind = KIND_OF[task];
   const blocks = readTextRows(
     file,
-    { optional: [`${kind}_id`, ...(task === 'post' ? ['org_id', 'course_id'] : [])] },
+    { optional: [`${kind}_id`, ...(task === 'post' ? ['org_id', 'course_id', 'author_role'] : [])] },
     options,
   );
   if (task === 'topic') {

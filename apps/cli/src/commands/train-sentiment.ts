@@ -14,6 +14,7 @@ import {
   type Recipe,
   saveSentiment,
   type SentimentExample,
+  TAUGHT,
   trainEnsemble,
 } from '@coursepulse/sentiment/training';
 import { ENGLISH } from '@coursepulse/text';
@@ -84,7 +85,7 @@ export default async function trainSentiment(
     `Macro-F1 ${figure(validation.macroF1)} and accuracy ${figure(validation.accuracy)}, by ${options.folds}-fold cross-validation`,
   ];
   const card = `# Model card: sentiment\n\nTrained by coursepulse on ${examples.length} rows of ${code(basename(file))}.\n\n${lines.join('.\n')}.\n`;
-  const directory = saveSentiment({ name: 'sentiment', ensembles: { [OWN]: ensemble } }, card);
+  const directory = saveSentiment({ name: TAUGHT, ensembles: { [OWN]: ensemble } }, card);
   await withWarehouse(locate(options), 'write', async (warehouse) => {
     for (const unit of units) await activate(warehouse, sentimentTask(unit), directory);
   });

@@ -1,4 +1,4 @@
-import { type Draft, isStaff, type Judged } from '@coursepulse/curation';
+import { type Draft, type Judged } from '@coursepulse/curation';
 import type { ForumIntervention, LabeledPost, ScoredPost } from '@coursepulse/events';
 import type { Outgoing, Worker } from '@coursepulse/stream';
 import type { ActiveForum } from '../forum.js';
@@ -20,7 +20,6 @@ function labelled(post: ScoredPost, { labels }: Judged, generation: number): Lab
     parent_id,
     author_role,
   } = post;
-  const from_staff = isStaff(author_role);
   return {
     envelope: stamped(post.envelope, generation),
     ...{
@@ -36,8 +35,6 @@ function labelled(post: ScoredPost, { labels }: Judged, generation: number): Lab
       author_role,
     },
     ...labels,
-    from_staff,
-    needs_response: labels.needs_response && !from_staff,
   };
 }
 
