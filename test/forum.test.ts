@@ -105,7 +105,7 @@ test('replies come from documents and earlier threads, and go when their post or
     join: { action: 'refer', reply: '' },
   });
 
-  await run([FORUM[1].with(6, 'true'), FORUM[2].with(6, 'true'), FORUM[6].with(5, 'Thanks, all good now.')]);
+  await run([[...FORUM[1], 'true'], [...FORUM[2], 'true'], FORUM[6].with(5, 'Thanks, all good now.')]);
   await run([again.with(0, 'third')]);
   const left = await drafts();
   expect(Object.keys(left).sort()).toEqual(['again', 'flat', 'join', 'spanish', 'third']);
