@@ -114,6 +114,7 @@ test.each([
   ],
   [{ answerable: true, reply: 'It is due on 9 May.' }, undefined],
   [{ answerable: true, reply: 'See https://example.com/prize' }, undefined],
+  [{ answerable: true, reply: 'Say that it is due' }, undefined],
   [{ answerable: false, reply: 'Perhaps in May.' }, null],
 ])('the generated reply %j becomes %j', async (said, expected) => {
   const { endpoint } = await endpointThat(() => completion(said));

@@ -93,5 +93,7 @@ export async function respond(
   if (!said.answerable) return null;
   const known = new Set(sources.flatMap((source) => factsIn(`${source.title} ${source.text}`)));
   const reply = said.reply.trim().toWellFormed();
-  return reply && factsIn(reply).every((fact) => known.has(fact)) ? reply : undefined;
+  // Small models often repeat the post. An empty reply is caught here too.
+  const echoed = text.toLowerCase().includes(reply.toLowerCase());
+  return !echoed && factsIn(reply).every((fact) => known.has(fact)) ? reply : undefined;
 }

@@ -26,11 +26,8 @@ export function fusedSentiment(
   binary: boolean,
 ): Sentiment {
   return {
-    ...labelOf(
-      { probabilities: estimate.probabilities, votes: post.sentiment_votes },
-      binary,
-      classOf(estimate),
-    ),
+    ...labelOf({ probabilities: estimate.probabilities, votes: {} }, binary, classOf(estimate)),
+    sentiment_votes: post.sentiment_votes,
     sentiment_model: isTaught(post.sentiment_model) ? `${post.sentiment_model}+${version}` : version,
   };
 }
