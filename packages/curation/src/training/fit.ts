@@ -1,24 +1,13 @@
 import { rollup } from 'd3-array';
 import { stratifiedFolds } from '@coursepulse/classifiers';
-import type { Trial } from '@coursepulse/sentiment/pool';
 import { MIN_HELD_OUT } from '@coursepulse/training';
 import { beliefOf, voiceOf } from '../belief.js';
 import { fitChain, openChain } from '../chain.js';
 import type { Terms } from '../features.js';
-import { fitReliability, fuse, type Fusion, withRule } from '../fusion.js';
-import { fused, type Stage, type TrainedForum } from '../model.js';
-import {
-  type ByDimension,
-  CLASSES,
-  type Dimension,
-  DIMENSIONS,
-  mapDimensions,
-  type Rule,
-  type Truth,
-  type Voice,
-} from '../names.js';
+import type { TrainedForum } from '../model.js';
+import { type Dimension, DIMENSIONS, type Rule, type Truth, type Voice } from '../names.js';
 import { type Guess, thresholdFor } from './scores.js';
-import { fitTilt } from './tilt.js';
+import { fitStage, guessesOf, type Heard } from './stage.js';
 
 /** Below the paper's goal of 2%, so that new posts stay under it too. */
 const REFERRED_SHARE = 0.015;
@@ -32,13 +21,6 @@ export interface Example {
   group: string;
   /** What the second voice says. Only a post that it was not trained on may have this. */
   second?: Voice;
-}
-
-/** A post as two voices that never saw it heard it. */
-export interface Heard {
-  truth: Truth;
-  local: Voice;
-  second: Voice;
 }
 
 /** The dimensions that have enough labels, of two classes or more. */
@@ -79,43 +61,6 @@ export function outOfFold(examples: readonly Example[], dimensions: Dimension[],
     local: chains[fold]!(terms),
     second: second!,
   }));
-}
-
-export function trialsOf(heard: readonly Heard[]): ByDimension<Trial[]> {
-  return mapDimensions<unknown, Trial[]>(CLASSES, (_, name) => {
-    const trials = heard.flatMap(
-      ({ truth: { [name]: label }, local: { [name]: local }, second: { [name]: second } }) =>
-        label !== undefined && local && second ? [{ opinions: { second, local }, label, weight: 1 }] : [],
-    );
-    return trials.length >= MIN_HELD_OUT ? trials : undefined;
-  });
-}
-
-export function guessesOf(stage: Stage, heard: readonly Heard[]): Guess[] {
-  return heard.map(({ truth, local, second }) => ({ truth, belief: fused(stage, local, second) }));
-}
-
-/** Completes each dimension's fusion with its tilt. */
-export function stageOf(
-  trials: ByDimension<Trial[]>,
-  fusionOf: (trials: Trial[], name: Dimension) => Fusion,
-): Stage {
-  return mapDimensions(trials, (some, name) => {
-    const fusion = fusionOf(some, name);
-    return {
-      ...fusion,
-      tilt: fitTilt(
-        some.map(({ opinions }) => fuse(fusion, opinions)),
-        fusion.prior,
-      ),
-    };
-  });
-}
-
-function fitStage(heard: readonly Heard[], rule: Rule): Stage {
-  return stageOf(trialsOf(heard), (trials, name) =>
-    withRule(fitReliability(trials, CLASSES[name].length), rule, trials),
-  );
 }
 
 /** Fits a chain to all the examples, and its fusion to those with a second voice. `endpoint` has a voice for each of those. */

@@ -6,7 +6,6 @@ export { analyse } from '../prompts.js';
 export { type Example, learnable, MIN_OF_A_CLASS, trainForum } from './fit.js';
 export {
   type Guess,
-  meanF1,
   meanOf,
   type Referral,
   referralAt,

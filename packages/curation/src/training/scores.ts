@@ -68,10 +68,6 @@ export function meanOf(scores: ByDimension<Score>, measure: keyof Score): number
   return mean(PAPER_DIMENSIONS, (name) => scores[name]?.[measure]) ?? null;
 }
 
-export function meanF1(guesses: readonly Guess[]): number | null {
-  return meanOf(scoresOf(guesses), 'macro_f1');
-}
-
 /** The highest threshold that refers no more than `share` of the posts. */
 export function thresholdFor(guesses: readonly Guess[], share: number): number {
   const confidences = guesses.map(({ belief }) => decisionOf(belief).confidence).sort((a, b) => a - b);

@@ -3,8 +3,9 @@ import type { Trial } from '@coursepulse/sentiment/pool';
 import { fitChain, openChain } from '../chain.js';
 import { fitReliability, type Fusion, withRule } from '../fusion.js';
 import { CLASSES, mapDimensions, type Rule, RULES } from '../names.js';
-import { type Example, guessesOf, learnable, outOfFold, stageOf, trialsOf } from './fit.js';
+import { type Example, learnable, outOfFold } from './fit.js';
 import type { Guess } from './scores.js';
+import { guessesOf, stageOf, trialsOf } from './stage.js';
 
 export interface Placed extends Example {
   course: string;
