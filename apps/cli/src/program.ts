@@ -3,6 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { Argument, Command } from 'commander';
 import { bundledPath } from '@coursepulse/core';
 import { addAnswers } from './analyst-commands.js';
+import { addForum } from './forum-options.js';
 import { lazy } from './lazy.js';
 import { addModels } from './model-commands.js';
 import { DEFAULT_DATA, wholeNumber, withInputs, withModel, withStore, withTable } from './options.js';
@@ -11,6 +12,7 @@ const WORKERS = [
   'preprocessor',
   'topic-classifier',
   'sentiment-scorer',
+  'forum-curator',
   'knowledge-tracer',
   'clickhouse-sink',
 ];
@@ -94,6 +96,7 @@ export function program(): Command {
 
   addAnalysis(cli);
   addAnswers(cli);
+  addForum(cli);
   addModels(cli);
   addKafka(cli);
   return cli;

@@ -1,1 +1,2 @@
-export { type Customs, type Labels, SentimentLabeller } from './labeller.js';
+export { labelOf, type SentimentLabel } from './labels.js';
+export { type Customs, isTaught, type Labels, SentimentLabeller } from './labeller.js';
