@@ -3,7 +3,7 @@ import { checkChoices, importRecords, SHAPES } from '@coursepulse/importers';
 import type { Course } from '@coursepulse/pipeline';
 import { type Dated, Histories } from '@coursepulse/tracing/training';
 import { coursesWithAttempts, learnerPages, storedAttempts, type Warehouse } from '@coursepulse/warehouse';
-import { LeftOut } from './left-out.js';
+import { LeftOut, withNotes } from './left-out.js';
 import type { TableOptions } from './options.js';
 
 /** The attempts that one model is trained or scored on. */
@@ -52,7 +52,8 @@ class Groups {
 }
 
 export async function groupsInFile(file: string, options: TableOptions & Selection): Promise<Group[]> {
-  const { names, batches } = await importRecords('attempt', file, options);
+  const [noted, skipped] = withNotes(options);
+  const { names, batches } = await importRecords('attempt', file, noted);
   checkChoices(options, SHAPES.attempt.fields, [names]);
   const [groups, leftOut] = [new Groups(options), new LeftOut()];
   for await (const rows of batches) {
@@ -76,6 +77,7 @@ export async function groupsInFile(file: string, options: TableOptions & Selecti
       }
     }
   }
+  skipped.report();
   leftOut.report();
   return groups.all('No row was usable.');
 }

@@ -4,6 +4,7 @@ import { UserError } from '@coursepulse/core';
 import { KINDS } from '@coursepulse/events';
 import { openFiles, Tally } from '@coursepulse/pipeline';
 import type { Outgoing } from '@coursepulse/stream';
+import { noteCauses } from './left-out.js';
 import type { InputOptions } from './options.js';
 import { note, plural } from './output.js';
 
@@ -16,15 +17,17 @@ export async function feedInputs(
   if (inputs.length === 0)
     throw new UserError('Name a file with --reviews, --tweets, --posts or --attempts.');
 
+  const tally = new Tally();
   let bytesRead = 0;
   const batches = await openFiles(inputs, {
     ...options,
     attributes: options.attribute,
     onBytes: (count) => (bytesRead += count),
+    onSkip: tally.skip,
+    onMapping: ({ text }, path) => note(`${path}: ${text}`),
   });
   const bytes = inputs.reduce((sum, { path }) => sum + (path === '-' ? 0 : statSync(path).size), 0);
 
-  const tally = new Tally();
   const bar = new progress.SingleBar(
     {
       format:
@@ -54,14 +57,20 @@ export async function feedInputs(
   return tally;
 }
 
-/** Names the causes of rejection, and fails if the input does not count as handled. */
+/** Says why rows were skipped or rejected, and fails if the input does not count as handled. */
 export function conclude(tally: Tally, { strict }: InputOptions): void {
-  for (const [reason, { count, firstAt }] of tally.reasons)
-    note(`Rejected ${plural(count, 'row')}, first at ${firstAt}: ${reason}.`);
+  noteCauses('Skipped', tally.skipReasons);
+  noteCauses('Rejected', tally.reasons);
   if (tally.settled !== tally.read)
     throw new Error(`${tally.read - tally.settled} rows are not accounted for.`);
   if (tally.read === 0) throw new UserError('The input has no rows.');
-  if (tally.stored + tally.duplicate === 0) throw new UserError('No row was usable.');
+  if (tally.stored + tally.duplicate === 0) {
+    const flags = [...tally.otherKinds].map((kind) => `--${kind}s`).join(' or ');
+    if (flags) throw new UserError(`No row was usable. Pass the file with ${flags}.`);
+    if (tally.rejected > 0) throw new UserError('No row was usable.');
+    // A day's log with no answers in it is no failure.
+    note('Every row was skipped, so nothing was stored.');
+  }
   if (strict && tally.rejected > 0)
     throw new UserError(`--strict is set, and ${plural(tally.rejected, 'row')} could not be used.`);
 }

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { DateOrder } from '@coursepulse/importers';
+import type { ReadOptions } from '@coursepulse/importers';
+import { parseRatingScale } from '@coursepulse/importers/rating-scale';
 
 export const DEFAULT_DATA = '.coursepulse';
 
@@ -16,11 +17,10 @@ export interface ReportOptions {
   confusion?: string;
 }
 
-export interface TableOptions {
-  map?: Record<string, string>;
-  encoding?: string;
-  dateOrder?: DateOrder;
-}
+export type TableOptions = Pick<
+  ReadOptions,
+  'map' | 'set' | 'encoding' | 'sheet' | 'ratingScale' | 'dateOrder' | 'quiz'
+>;
 
 export interface InputOptions extends TableOptions {
   reviews?: string[];
@@ -32,10 +32,21 @@ export interface InputOptions extends TableOptions {
   json?: boolean;
 }
 
-function addMapping(text: string, map: Record<string, string> = {}): Record<string, string> {
-  const [, field, column] = /^([^=]+)=(.+)$/.exec(text) ?? [];
-  if (!field || !column) throw new InvalidArgumentError('Write it as FIELD=COLUMN, such as text=Comment.');
-  return { ...map, [field]: column };
+function pairOf(text: string, form: string): [field: string, value: string] {
+  const [, field, value] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
+  if (!field || !value) throw new InvalidArgumentError(`Write it as ${form}.`);
+  return [field, value];
+}
+
+/** The text may come from several columns. For any other field the last choice holds. */
+function addMapping(text: string, map: TableOptions['map'] = {}): TableOptions['map'] {
+  const [field, column] = pairOf(text, 'FIELD=COLUMN, such as text=Comment');
+  return { ...map, [field]: field === 'text' && map.text ? [map.text, column].flat() : column };
+}
+
+function addValue(text: string, set: Record<string, string> = {}): Record<string, string> {
+  const [field, value] = pairOf(text, 'FIELD=VALUE, such as course_id=algebra-1');
+  return { ...set, [field]: value };
 }
 
 export function wholeNumber(low: number, high: number): (text: string) => number {
@@ -76,25 +87,39 @@ export function withStore(command: Command): Command {
 
 export function withTable(command: Command): Command {
   return command
-    .option('--map <field=column>', 'read a field from a column with another name; repeatable', addMapping)
+    .option(
+      '--map <field=column>',
+      'read a field from a column, by its name or as #3; text takes several; repeatable',
+      addMapping,
+    )
+    .option('--set <field=value>', 'give a field this value where a row has none; repeatable', addValue)
+    .option(
+      '--rating-scale <worst-best>',
+      'the scale of the ratings, such as 1-10, if it is not 1-5',
+      parseRatingScale,
+    )
+    .option('--sheet <name>', 'the sheet to read from a workbook')
     .option('--encoding <name>', 'encoding of files that are not UTF-8, such as windows-1252');
 }
 
 export function withDates(command: Command): Command {
-  return command.addOption(
-    new Option('--date-order <order>', 'how to read 01/02/2024').choices(['dmy', 'mdy']),
-  );
+  return command
+    .option('--quiz <name>', 'the quiz that a file of Moodle grades is of')
+    .addOption(new Option('--date-order <order>', 'how to read 01/02/2024').choices(['dmy', 'mdy']));
 }
 
 export function withInputs(command: Command): Command {
   command
     .option(
       '--reviews <file...>',
-      'course reviews: CSV, TSV or JSON Lines, plain or .gz; - is standard input',
+      'course reviews: CSV, TSV, xlsx, JSON or Parquet, plain or gzip; - is standard input',
     )
-    .option('--tweets <file...>', 'tweets')
-    .option('--posts <file...>', 'forum posts')
-    .option('--attempts <file...>', 'exercise attempts')
+    .option('--tweets <file...>', "tweets: a table, or the Twitter API's JSON")
+    .option('--posts <file...>', 'forum posts: a table, or xAPI, Caliper or Open edX events')
+    .option(
+      '--attempts <file...>',
+      'exercise attempts: a table, such events, or an ASSISTments, DataShop or Moodle export',
+    )
     .option('--attribute <column...>', 'also keep these columns, as attributes');
   return withDates(withTable(command))
     .option('--strict', 'exit with 1 if any row is rejected')

@@ -1,6 +1,7 @@
 import { BadRecord, UserError } from '@coursepulse/core';
 import { checkChoices, openTable, readLabel, readText, type Row } from '@coursepulse/importers';
 import { cleanText, detectLanguage } from '@coursepulse/text';
+import { withNotes } from './left-out.js';
 import type { TableOptions } from './options.js';
 
 /** A row's text as the pipeline would see it, and its other wanted columns. A bad row has no text. */
@@ -39,16 +40,18 @@ export async function* readTextRows(
   options: TableOptions,
 ): AsyncGenerator<TextRow[]> {
   const fields = ['text', ...required, ...oneOf, ...optional];
+  const [noted, skipped] = withNotes(options);
   const { names, blocks } = await openTable(
     path,
     {
       fields,
       required: [...['text', ...required].map((field) => [field]), ...(oneOf.length > 0 ? [oneOf] : [])],
     },
-    options,
+    noted,
   );
   checkChoices(options, fields, [names]);
   for await (const rows of blocks) yield rows.map(textRow);
+  skipped.report();
 }
 
 /** Training holds its text in memory. */

@@ -316,6 +316,8 @@ export interface RawAttempt {
   deleted: null | boolean;
   /** Stamped by coursepulse on a record that has no id of its own. */
   derived_id: null | string;
+  /** Set to ids if the person's id is a name, to have it replaced by a pseudonym. */
+  conceal: null | string;
 }
 
 /** A forum post on raw.posts. Plain JSON with the same field names is accepted too. */
@@ -354,6 +356,8 @@ export interface RawPost {
   deleted: null | boolean;
   /** Stamped by coursepulse on a record that has no id of its own. */
   derived_id: null | string;
+  /** Set to ids if the person's id is a name, to have it replaced by a pseudonym. */
+  conceal: null | string;
 }
 
 /** A course review on raw.reviews. Plain JSON with the same field names is accepted too. */
@@ -388,6 +392,8 @@ export interface RawReview {
   deleted: null | boolean;
   /** Stamped by coursepulse on a record that has no id of its own. */
   derived_id: null | string;
+  /** Set to ids if the person's id is a name, to have it replaced by a pseudonym. */
+  conceal: null | string;
 }
 
 /** A tweet on raw.tweets. Plain JSON with the same field names is accepted too. */
@@ -418,6 +424,8 @@ export interface RawTweet {
   deleted: null | boolean;
   /** Stamped by coursepulse on a record that has no id of its own. */
   derived_id: null | string;
+  /** Set to ids if the person's id is a name, to have it replaced by a pseudonym. */
+  conceal: null | string;
 }
 
 /** A review, tweet or post between workers, on text.clean and text.topics. */

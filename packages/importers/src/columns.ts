@@ -1,88 +1,125 @@
-import { UserError } from '@coursepulse/core';
+import type { Kind } from '@coursepulse/events';
+import { COMMON_NAMES, OTHER_NAMES, plainName } from './aliases.js';
+import { chosenColumns, type ColumnChoices, isOneName, NO_COLUMN } from './choices.js';
+import { concealerFor } from './persons.js';
+import type { Values } from './rows.js';
 
 /** What a reader wants from a table. */
 export interface Shape {
   fields: readonly string[];
   /** At least one field of each list must have a column. */
   required: readonly (readonly string[])[];
-}
-
-export interface ColumnChoices {
-  /** Field to column name, for columns that are not named after their field. */
-  map?: Record<string, string>;
-  /** Columns to pass through as attributes. */
-  attributes?: readonly string[];
+  /** The kind of event that is wanted. Without it, any that has the required fields. */
+  kind?: Kind;
 }
 
 /** Where each wanted field and attribute is among a row's cells. */
 export interface Columns {
   fields: [field: string, index: number][];
+  /** Further columns of text, which follow the first. */
+  moreText: number[];
   attributes: [name: string, index: number][];
+  /** Common names were left aside. */
+  exact: boolean;
+  /** A field that more than one column could be. */
+  doubt?: { field: string; indexes: number[] };
+  /** Required fields, none of which has a column. */
+  missing?: readonly string[];
+  conceal?: ReturnType<typeof concealerFor>;
 }
 
-/** Used only when no column has the field's own name. */
-const OTHER_NAMES: Record<string, string | undefined> = {
-  review_id: 'id',
-  tweet_id: 'id',
-  post_id: 'id',
-  attempt_id: 'id',
-  discipline: 'domain',
-  skills: 'skill',
-};
-
-/** "Review ID", "reviewId" and "review_id" are one name. */
-export function plainName(name: string): string {
-  return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-}
-
-/** Returns the columns, or what is wrong with these names. */
-export function matchColumns(
+/** Finds each field under its own name or the chosen one and, unless `exact`, under the common names too. */
+export function locateColumns(
   names: readonly string[],
   shape: Shape,
   { map = {}, attributes = [] }: ColumnChoices,
-): Columns | string {
+  exact: boolean,
+): Columns {
   const plain = names.map(plainName);
-  const find = (name: string | undefined): number =>
-    name === undefined ? -1 : plain.indexOf(plainName(name));
-  const locate = (field: string): number => {
-    const chosen = find(map[field]);
-    return chosen >= 0 ? chosen : find(field) >= 0 ? find(field) : find(OTHER_NAMES[field]);
-  };
-  const found = (entries: [string, number][]): [string, number][] =>
-    entries.filter(([, index]) => index >= 0);
-  const fields = found(shape.fields.map((field) => [field, locate(field)]));
+  const where = (wanted: (string | undefined)[]): number[] =>
+    plain.flatMap((name, i) => (wanted.includes(name) ? [i] : []));
+  const first = (lists: number[][]): number[] => lists.find(({ length }) => length > 0) ?? [];
 
-  const twice = fields.find(([, index]) => plain.lastIndexOf(plain[index]!) !== index);
-  if (twice) return `two columns could be ${twice[0]}`;
-  const missing = shape.required.find((choices) => !fields.some(([field]) => choices.includes(field)));
-  if (missing) return `there is no ${missing.join(' or ')} column`;
-  return { fields, attributes: found(attributes.map((name) => [name, find(name)])) };
+  const wanted = shape.fields.filter((field) => map[field] !== NO_COLUMN);
+  const found = new Map(
+    wanted.map((field) => [
+      field,
+      first([chosenColumns(names, map[field]), where([plainName(field)]), where([OTHER_NAMES.get(field)])]),
+    ]),
+  );
+  const taken = new Set([...found.values()].flat());
+  for (const field of exact ? [] : wanted.filter((each) => found.get(each)!.length === 0)) {
+    const common = COMMON_NAMES.get(field) ?? [];
+    const lists = field === 'text' ? [where(common)] : common.map((name) => where([name]));
+    found.set(field, first(lists.map((list) => list.filter((index) => !taken.has(index)))));
+    for (const index of found.get(field)!) taken.add(index);
+  }
+
+  const entries = [...found].filter(([, indexes]) => indexes.length > 0);
+  const chosenText = !exact && chosenColumns(names, map.text).length > 0;
+  const doubt = entries.find(([field, { length }]) => length > 1 && !(field === 'text' && chosenText));
+  const person = entries.find(([field]) => field === 'learner_id' || field === 'author_id');
+  return {
+    fields: entries.map(([field, indexes]) => [field, indexes[0]!]),
+    moreText: found.get('text')?.slice(1) ?? [],
+    attributes: attributes.flatMap((name) =>
+      chosenColumns(names, name)
+        .slice(0, 1)
+        .map((index): [string, number] => [/^#\d+$/.test(name) ? names[index]! : name, index]),
+    ),
+    exact,
+    doubt: doubt && { field: doubt[0], indexes: doubt[1] },
+    missing: shape.required.find((choices) => !entries.some(([field]) => choices.includes(field))),
+    conceal: person && concealerFor(plain[person[1][0]!]!, exact),
+  };
+}
+
+export function isUsable({ doubt, missing }: Columns): boolean {
+  return !doubt && !missing;
+}
+
+/**
+ * The columns, if the required ones have their fields' names or are chosen by name. Such a table is read under
+ * those names alone. Stored ids depend on this: a further course, person or date column would change them.
+ */
+export function exactColumns(
+  names: readonly string[],
+  shape: Shape,
+  choices: ColumnChoices,
+): Columns | undefined {
+  const columns = locateColumns(names, shape, choices, true);
+  const byName = shape.fields.every(
+    (field) => isOneName(names, choices.map?.[field] ?? []) || !choices.map?.[field],
+  );
+  return byName && isUsable(columns) ? columns : undefined;
+}
+
+export function indexesOf({ fields, moreText, attributes }: Columns): number[] {
+  return [...[...fields, ...attributes].map(([, index]) => index), ...moreText];
+}
+
+/** Each answer on a form is a paragraph. A list or an object among them is passed on, to be refused. */
+function joined(answers: unknown[]): unknown {
+  const given = answers.filter((answer) => answer !== null && answer !== undefined);
+  return (
+    given.find((answer) => typeof answer === 'object') ??
+    given
+      .map((answer) => (answer as string).toString().trim())
+      .filter(Boolean)
+      .join('\n\n')
+  );
 }
 
 export function pickValues(
-  { fields, attributes }: Columns,
+  { fields, moreText, attributes, conceal }: Columns,
   cells: readonly unknown[],
-): Record<string, unknown> {
-  const values: Record<string, unknown> = {};
+): Values {
+  const values: Values = {};
   for (const [field, index] of fields) values[field] = cells[index];
+  if (moreText.length > 0) values.text = joined([values.text, ...moreText.map((index) => cells[index])]);
   if (attributes.length > 0)
     values.attributes = Object.fromEntries(attributes.map(([name, index]) => [name, cells[index]]));
+  const concealment = conceal?.(values.learner_id ?? values.author_id);
+  if (concealment) values.conceal = concealment;
   return values;
-}
-
-/** A misspelt `--map` or `--attribute` would otherwise drop a column without a word. */
-export function checkChoices(
-  { map = {}, attributes = [] }: ColumnChoices,
-  fields: readonly string[],
-  headers: (string[] | undefined)[],
-): void {
-  const field = Object.keys(map).find((name) => !fields.includes(name));
-  if (field)
-    throw new UserError(
-      `--map names the field ${field}, which is not one of: ${[...new Set(fields)].join(', ')}.`,
-    );
-  const column = [...Object.values(map), ...attributes].find(
-    (name) => !headers.some((names) => names?.map(plainName).includes(plainName(name)) ?? true),
-  );
-  if (column) throw new UserError(`No input has a column named ${column}.`);
 }

@@ -9,9 +9,9 @@ export interface CsvRecord {
   fault?: string;
 }
 
-const STRAY_QUOTE = 'a quote is not closed, or is not doubled inside a quoted field';
+export const STRAY_QUOTE = 'a quote is not closed, or is not doubled inside a quoted field';
 
-function countLines(text: string): number {
+export function countLines(text: string): number {
   let count = 0;
   for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
   return count;

@@ -1,59 +1,54 @@
-import Papa from 'papaparse';
 import { UserError } from '@coursepulse/core';
-import { type ColumnChoices, type Columns, matchColumns, plainName, type Shape } from './columns.js';
+import { exactColumns, locateColumns } from './columns.js';
+import { explainColumns } from './explain.js';
+import { commonLayout, type Job, type Layout, plainLayout } from './layout.js';
+
+/** The header may stand this far down, below titles and empty rows. */
+export const HEADER_SEARCH_LINES = 20;
+/** The rows that are looked at to advise on columns. */
+export const SAMPLE_ROWS = 200;
 
 export interface Header {
-  delimiter: string;
-  names: string[];
-  columns: Columns;
-  /** Lines up to and including the header. Those above it are titles or blank. */
-  lineCount: number;
+  layout: Layout;
+  /** Which of the rows it is, from 0. */
+  index: number;
 }
 
-const DELIMITERS = [',', ';', '\t', '|'];
-export const HEADER_SEARCH_LINES = 20;
-
-function cellsOf(line: string, delimiter: string): string[] {
-  return Papa.parse<string[]>(line, { delimiter, newline: '\n' }).data[0] ?? [];
+/** The first of these rows that names the required columns exactly. */
+export function exactHeader(rows: readonly string[][], job: Job): Header | undefined {
+  for (const [index, names] of rows.entries()) {
+    const columns = exactColumns(names, job.shape, job.options);
+    if (columns) return { layout: plainLayout(names, columns, job), index };
+  }
+  return undefined;
 }
 
-/** The header is the first line that, cut at some separator, names the required columns. */
-export function findHeader(
-  path: string,
-  lines: readonly string[],
-  shape: Shape,
-  choices: ColumnChoices,
-): Header {
-  const tried = lines.flatMap((line, index) =>
-    DELIMITERS.map((delimiter) => ({
-      delimiter,
-      names: cellsOf(line, delimiter),
-      lineCount: index + 1,
-    })).sort((a, b) => b.names.length - a.names.length),
-  );
-  for (const candidate of tried) {
-    const columns = matchColumns(candidate.names, shape, choices);
-    if (typeof columns === 'string') continue;
-    // With one column nothing is a separator, so a comma in the text needs no quotes.
-    return { ...candidate, columns, delimiter: candidate.names.length > 1 ? candidate.delimiter : '\0' };
-  }
+function filled(cells: readonly string[]): number {
+  return cells.filter((cell) => cell.trim()).length;
+}
 
-  const start = lines.join('\n');
-  if (/^(?:PK\p{Cc}|PAR1|\s*\[\s*\{)/u.test(start)) {
-    throw new UserError(
-      `${path} is a workbook, a Parquet file or a JSON array. Save it as CSV or JSON Lines.`,
-    );
-  }
-  if (start.includes('\0'))
-    throw new UserError(`${path} is not UTF-8 text. If it is UTF-16, pass --encoding utf-16.`);
-
-  const likeliest =
-    tried.find(({ names }) => names.filter(plainName).length > 1) ??
-    tried.find(({ names }) => names.some(plainName));
-  if (!likeliest) throw new UserError(`${path} is empty.`);
-  const shown = likeliest.names.slice(0, 30).map((name) => JSON.stringify(name.slice(0, 40)));
-  throw new UserError(
-    `In ${path}, ${matchColumns(likeliest.names, shape, choices) as string}. Line ${likeliest.lineCount} has ${shown.join(', ')}. ` +
-      'Name the column to use with --map FIELD=COLUMN.',
+/**
+ * A title such as "Feedback" is a common column name too, and so is many a cell. So the header is the first row
+ * that is about as full as the fullest, unless a later one names more fields, and two at least.
+ */
+export function commonHeader(rows: readonly string[][], job: Job): Header {
+  const top = rows.slice(0, HEADER_SEARCH_LINES);
+  const fullest = Math.max(0, ...top.map(filled));
+  if (fullest === 0) throw new UserError(`${job.path} is empty.`);
+  const candidates = top
+    .map((names, index) => ({ names, index, columns: locateColumns(names, job.shape, {}, false) }))
+    .filter(({ names, columns }) => filled(names) > fullest / 2 || columns.fields.length > 1);
+  const { names, index } = candidates.reduce((best, next) =>
+    next.columns.fields.length > Math.max(1, best.columns.fields.length) ? next : best,
   );
+
+  const layout = commonLayout(names, job);
+  if (layout) return { layout, index };
+  const columns = locateColumns(names, job.shape, job.options, false);
+  throw new UserError(`In ${job.path}, ${explainColumns(names, columns, rows.slice(index + 1))}`);
+}
+
+/** For a file whose cells are already apart. */
+export function findHeader(rows: readonly string[][], job: Job): Header {
+  return exactHeader(rows.slice(0, HEADER_SEARCH_LINES), job) ?? commonHeader(rows, job);
 }

@@ -1,14 +1,12 @@
-import { BadRecord } from '@coursepulse/core';
 import type { Kind } from '@coursepulse/events';
 import { BATCH_ROWS, inBatches } from './batches.js';
 import { type DateOrder, provenOrder } from './dates.js';
 import { fileStamper } from './identity.js';
-import { parseRecord, type RawRecord, SHAPES } from './records.js';
-import { type FailedRow, openTable, type ReadOptions, type Row } from './table.js';
+import { type RawRecord, SHAPES, validate } from './records.js';
+import type { FailedRow, ReadOptions, Row } from './rows.js';
+import { openTable } from './table.js';
 
-export interface ImportOptions extends ReadOptions {
-  dateOrder?: DateOrder;
-}
+export type ImportOptions = ReadOptions;
 
 export type Imported = FailedRow | { line: number; record: RawRecord };
 
@@ -35,15 +33,11 @@ async function* records(
     order ??= orderOf(rows);
     yield rows.map((row) => {
       if ('fault' in row) return row;
-      try {
-        const record = parseRecord(kind, row.values, order);
-        stamp(record);
-        return { line: row.line, record };
-      } catch (error) {
-        if (error instanceof BadRecord)
-          return { line: row.line, text: row.text.trimEnd(), fault: error.message };
-        throw error;
-      }
+      const { line, text } = row;
+      const result = validate(kind, row, order);
+      if ('fault' in result) return { line, text: text.trimEnd(), ...result };
+      stamp(result.record);
+      return { line, record: result.record };
     });
   }
 }

@@ -3,3 +3,18 @@ export const MAX_RECORD_LENGTH = 262_144;
 export const MAX_TEXT_LENGTH = 50_000;
 export const MAX_LABEL_LENGTH = 512;
 export const MAX_LIST_LENGTH = 64;
+
+const MB = 2 ** 20;
+/** One JSON value may be a page of several hundred events, with all that they refer to. */
+export const MAX_JSON_BYTES = 16 * MB;
+export const MAX_JSON_DEPTH = 100;
+/** A workbook, and one row group of a Parquet file, is held in memory whole. Both sizes are unpacked. */
+export const MAX_WORKBOOK_BYTES = 128 * MB;
+export const MAX_ROW_GROUP_BYTES = 256 * MB;
+export const MAX_ROW_GROUP_VALUES = 50_000_000;
+
+export const RECORD_TOO_LONG = `the record is longer than the limit of ${MAX_RECORD_LENGTH} characters`;
+
+export function inMegabytes(bytes: number): string {
+  return `${bytes / MB} MB`;
+}

@@ -1,41 +1,82 @@
-import { BadRecord } from '@coursepulse/core';
-import { type ColumnChoices, type Columns, matchColumns, pickValues, type Shape } from './columns.js';
+import type { ColumnChoices } from './choices.js';
+import { pickValues, type Shape } from './columns.js';
+import { caliper } from './events/caliper.js';
+import { at, type Event, type Format, isObject, type Json } from './events/event.js';
+import { openEdx } from './events/openedx.js';
+import { twitter } from './events/twitter.js';
+import { xapi } from './events/xapi.js';
+import { MAX_JSON_DEPTH } from './limits.js';
+import { keyMatcher } from './object-columns.js';
+import type { Mapping, Reading, Values } from './rows.js';
 
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
+const FORMATS: Format[] = [xapi, caliper, openEdx, twitter];
+/** Where APIs put the records of a page. */
+const WRAPPERS = ['data', 'statements', 'statement', 'statuses', 'tweet', 'results', 'events'];
+
+function contentsOf(page: Json): unknown[] | undefined {
+  const known = WRAPPERS.map((key) => page[key]).find((value) => typeof value === 'object' && value !== null);
+  if (known) return [known].flat();
+  const lists = Object.values(page).filter((value) => Array.isArray(value) && isObject(value[0]));
+  return lists.length === 1 ? (lists[0] as unknown[]) : undefined;
 }
 
-/** A review whose words are under another name would otherwise be stored as a bare rating. */
-function hasUnreadWords({ fields, attributes }: Columns, cells: unknown[]): boolean {
-  const read = new Set([...fields, ...attributes].map(([, index]) => index));
-  return cells.some(
-    (cell, index) => !read.has(index) && typeof cell === 'string' && /\p{L} \p{L}/u.test(cell),
-  );
-}
-
-/** Reads JSON objects as rows. Neighbours nearly always have the same keys, so the last match is kept. */
+/**
+ * Reads a JSON value as rows: a record, an event of a known format, or a list or page of either. `tooLong` is the
+ * fault of a value that has the size of a page, in case it is a single record.
+ */
 export function objectReader(
-  fields: Shape['fields'],
+  shape: Shape,
   choices: ColumnChoices,
-): (object: unknown) => Record<string, unknown> {
-  const wantsText = fields.includes('text');
-  let names: string[] = [];
-  let columns: Columns | string = { fields: [], attributes: [] };
-  return (object) => {
-    if (!isObject(object)) throw new BadRecord('not a JSON object');
-    const keys = Object.keys(object);
-    if (keys.length !== names.length || keys.some((key, i) => key !== names[i])) {
-      names = keys;
-      columns = matchColumns(keys, { fields, required: [] }, choices);
+  tell?: (mapping: Mapping) => void,
+): (value: unknown, tooLong?: string) => Reading[] {
+  const match = keyMatcher(shape, choices, tell);
+  const mapped = Object.entries(choices.map ?? {}).filter(([field]) => shape.fields.includes(field));
+  const paths = [...mapped.flatMap(([, names]) => names), ...(choices.attributes ?? [])].filter((name) =>
+    name.includes('.'),
+  );
+  const matchChosen = keyMatcher({ fields: mapped.map(([field]) => field), required: [] }, choices);
+
+  /** A chosen name such as `author.id` reaches into nested objects. */
+  function flattened(object: Json): Json {
+    if (paths.length === 0) return object;
+    const nested = paths.map((path) => [path, at(object, path)] as const);
+    return { ...Object.fromEntries(nested.filter(([, value]) => value !== undefined)), ...object };
+  }
+
+  function wanted(event: Event, own: Values, chosen: Values): Reading {
+    if ('skip' in event) return event;
+    const { kind, values } = event;
+    if (shape.kind ? kind !== shape.kind : kind === 'attempt')
+      return { skip: `it belongs with the ${kind}s`, belongsTo: kind };
+    const given = Object.entries(values).filter(
+      ([field, value]) => value !== undefined && shape.fields.includes(field),
+    );
+    const merged = { ...own, ...Object.fromEntries(given), ...chosen };
+    if (values.attributes && (own.attributes ?? chosen.attributes))
+      merged.attributes = Object.assign({}, values.attributes, own.attributes, chosen.attributes);
+    return { values: merged, partial: true };
+  }
+
+  function read(value: unknown, depth: number, page?: Json, tooLong?: string): Reading[] {
+    if (depth === 0 && Array.isArray(value)) return value.flatMap((item) => read(item, 1));
+    if (!isObject(value)) return [{ fault: 'not a JSON object' }];
+    const object = flattened(value);
+    const [keys, cells] = [Object.keys(object), Object.values(object)];
+    const row = match(keys);
+    // A record under the fields' own names is no event, whatever else it holds. But a tweet has such names.
+    const isOwn = row.isRecord && row.columns.exact;
+    const formats = !isOwn ? FORMATS : (shape.kind ?? 'tweet') === 'tweet' ? [twitter] : [];
+    for (const format of formats) {
+      const events = format.read(value, page);
+      if (!events) continue;
+      tell?.({ text: `reading ${format.name}.`, obvious: false });
+      const chosen = pickValues(matchChosen(keys).columns, cells);
+      const own = isOwn ? pickValues(row.columns, cells) : {};
+      return events.map((event) => wanted(event, own, chosen));
     }
-    if (typeof columns === 'string') throw new BadRecord(columns);
-    const cells = Object.values(object);
-    const values = pickValues(columns, cells);
-    if (wantsText && !('text' in values) && !values.deleted && hasUnreadWords(columns, cells)) {
-      throw new BadRecord(
-        'there is no text field, but an unknown field holds words; name it text, or add "text": null',
-      );
-    }
-    return values;
-  };
+    const contents = row.isRecord || depth >= MAX_JSON_DEPTH ? undefined : contentsOf(value);
+    if (contents) return contents.flatMap((item) => read(item, depth + 1, value));
+    return [tooLong ? { fault: tooLong } : row.read(cells)];
+  }
+  return (value, tooLong) => read(value, 0, undefined, tooLong);
 }

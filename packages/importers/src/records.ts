@@ -10,6 +10,8 @@ import {
 import type { Shape } from './columns.js';
 import type { DateOrder } from './dates.js';
 import { objectReader } from './objects.js';
+import { keptOf } from './persons.js';
+import type { Found, Skip } from './rows.js';
 import * as read from './values.js';
 
 /** A raw record with its empty fields left out. */
@@ -39,6 +41,7 @@ const COMMON = {
   revision: read.readRevision,
   deleted: read.readFlag,
   derived_id: read.readLabel,
+  conceal: read.readLabel,
 };
 const WRITTEN = { text: read.readText, created_at: read.readTime, author_id: read.readId, ...COMMON };
 
@@ -78,6 +81,7 @@ function byKind<T>(make: (kind: Kind) => T): Record<Kind, T> {
 const FIELDS = byKind((kind) => Object.entries<read.Reader<unknown>>(READERS[kind]));
 
 export const SHAPES = byKind<Shape>((kind) => ({
+  kind,
   fields: Object.keys(READERS[kind]),
   required: kind === 'attempt' ? [['learner_id'], ['correct'], ['exercise_id', 'skills']] : [['text']],
 }));
@@ -94,7 +98,7 @@ function lackIn(kind: Kind, record: RawRecord): string | undefined {
 }
 
 /** Validates values that are already under their field names. Other values are dropped. */
-export function parseRecord(kind: Kind, values: Record<string, unknown>, order?: DateOrder): RawRecord {
+function parseRecord(kind: Kind, values: Record<string, unknown>, order?: DateOrder): RawRecord {
   const record: Record<string, unknown> = {};
   for (const [field, reader] of FIELDS[kind]) {
     const value = values[field] === undefined ? null : reader(values[field], field, order);
@@ -105,9 +109,23 @@ export function parseRecord(kind: Kind, values: Record<string, unknown>, order?:
   return record;
 }
 
-const MESSAGE_READERS = byKind((kind) => objectReader(SHAPES[kind].fields, {}));
+/** A valid record, or why there is none and what a dead letter may keep. */
+export type Validated = { record: RawRecord } | { fault: string; kept?: string };
 
-/** Validates a decoded message from a raw topic. */
-export function parseMessage(kind: Kind, message: unknown): RawRecord {
-  return parseRecord(kind, MESSAGE_READERS[kind](message));
+export function validate(kind: Kind, { values, partial }: Found, order?: DateOrder): Validated {
+  try {
+    return { record: parseRecord(kind, values, order) };
+  } catch (error) {
+    if (error instanceof BadRecord) return { fault: error.message, kept: keptOf(values, partial) };
+    throw error;
+  }
+}
+
+const MESSAGE_READERS = byKind((kind) => objectReader(SHAPES[kind], {}));
+
+/** Validates a decoded message from a raw topic. An event, or a page of them, may hold any number of records. */
+export function readMessage(kind: Kind, message: unknown): (Validated | Skip)[] {
+  return MESSAGE_READERS[kind](message).map((reading) =>
+    'values' in reading ? validate(kind, reading) : reading,
+  );
 }

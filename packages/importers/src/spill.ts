@@ -45,7 +45,7 @@ export class Spill<Item> {
 }
 
 /** The file is unlinked at once, so that no learner's data stays behind, even if the process is killed. */
-async function openNameless(): Promise<FileHandle> {
+export async function openNameless(): Promise<FileHandle> {
   const folder = await mkdtemp(join(tmpdir(), 'coursepulse-'));
   const file = await open(join(folder, 'spill'), 'a+');
   await rm(folder, { recursive: true });

@@ -1,8 +1,8 @@
 import { BadRecord } from '@coursepulse/core';
 import { parseJson } from '@coursepulse/events';
 import { type DateOrder, parseTime } from './dates.js';
+import { isObject } from './events/event.js';
 import { MAX_LABEL_LENGTH, MAX_LIST_LENGTH, MAX_TEXT_LENGTH } from './limits.js';
-import { isObject } from './objects.js';
 
 /** Reads one field. An absent or empty value is null; one that cannot be understood throws `BadRecord`. */
 export type Reader<T> = (value: unknown, field: string, order?: DateOrder) => T | null;
@@ -30,7 +30,7 @@ function readScalar(value: unknown, field: string): string | null {
   return text === null || MISSING.test(text) ? null : text;
 }
 
-function toNumber(text: string): number {
+export function toNumber(text: string): number {
   return /^[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?$/i.test(text) ? Number(text.replace(',', '.')) : NaN;
 }
 
@@ -75,8 +75,12 @@ export const readId: Reader<string> = (value, field) => {
 };
 
 /** Many systems export "not rated" as 0. */
-export const readRating: Reader<number> = (value, field) =>
-  Number(value) === 0 ? null : readStars(value, field);
+export const readRating: Reader<number> = (value, field) => {
+  const number = typeof value === 'object' ? NaN : Number(value);
+  if (number > 5)
+    throw new BadRecord(`${field} must be a number from 1 to 5, unless --rating-scale is given`);
+  return number === 0 || (Array.isArray(value) && value.length === 0) ? null : readStars(value, field);
+};
 const readStars = ranged(toNumber, 1, 5, 'a number from 1 to 5');
 
 export const readCredit = ranged(toCredit, 0, 1, 'true, false, or a number from 0 to 1');

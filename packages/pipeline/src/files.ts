@@ -1,8 +1,9 @@
 import { basename } from 'node:path';
 import { UserError } from '@coursepulse/core';
-import { digest, type Kind, rawTopicOf } from '@coursepulse/events';
+import { digest, type Kind, type RawTopic, rawTopicOf } from '@coursepulse/events';
 import {
   checkChoices,
+  type FailedRow,
   type Imported,
   type ImportOptions,
   importRecords,
@@ -17,15 +18,23 @@ export interface FileInput {
   path: string;
 }
 
+export function originOf(path: string, line: number): string {
+  return `${path === '-' ? 'stdin' : basename(path)}:${line}`;
+}
+
+/** Its id, size and digest are those of the whole row, even if it may keep less than that. */
+function letterFor(topic: RawTopic, position: string, { text, fault, kept }: FailedRow): Outgoing {
+  const holding = (content: string): Outgoing<'dead-letters'> =>
+    deadLetter('importer', { of: { topic, position, bytes: Buffer.from(content) }, reason: fault });
+  const letter = holding(text || (kept ?? ''));
+  if (kept !== undefined) letter.value.payload = holding(kept).value.payload;
+  return letter;
+}
+
 function outgoing({ kind, path }: FileInput, row: Imported): Outgoing {
   const topic = rawTopicOf(kind);
-  const origin = `${path === '-' ? 'stdin' : basename(path)}:${row.line}`;
-  if ('fault' in row) {
-    return deadLetter('importer', {
-      of: { topic, position: origin, bytes: Buffer.from(row.text) },
-      reason: row.fault,
-    });
-  }
+  const origin = originOf(path, row.line);
+  if ('fault' in row) return letterFor(topic, origin, row);
   const { record } = row;
   return {
     topic,
@@ -42,7 +51,8 @@ function outgoing({ kind, path }: FileInput, row: Imported): Outgoing {
 
 /**
  * Batches for the raw topics, one record for each row: the row itself, or its dead letter. Every file is
- * opened and checked before the first batch, so a wrong path or header changes nothing.
+ * opened and checked before the first batch, so a wrong path or header changes nothing. Skipped
+ * rows go to `options.onSkip` instead.
  */
 export async function openFiles(
   inputs: readonly FileInput[],

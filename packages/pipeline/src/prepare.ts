@@ -9,20 +9,35 @@ import type {
   TextKind,
   TextRecord,
 } from '@coursepulse/events';
-import { MAX_TEXT_LENGTH, type RawRecord, recordId, sourceId } from '@coursepulse/importers';
+import { isFullName, MAX_TEXT_LENGTH, type RawRecord, recordId, sourceId } from '@coursepulse/importers';
 import { UNSCORED } from '@coursepulse/sentiment/names';
 import { cleanText, detectLanguage, hasEmail, maskContacts, sentencesOf } from '@coursepulse/text';
 
-/** Replaces each id that holds an e-mail address with its pseudonym. Other ids stay, so analysts can join back. */
+function pseudonymOf(id: string, { org_id = '' }: RawRecord, pseudonyms: Pseudonyms): string {
+  return `anon-${pseudonyms.subject(org_id, id)}`;
+}
+
+/**
+ * Replaces each id that holds an e-mail address, or that the importer knows to be a name, with its pseudonym.
+ * Other ids stay, so analysts can join back.
+ */
 export function withoutAddresses(kind: Kind, raw: RawRecord, pseudonyms: Pseudonyms): RawRecord {
   const fields = ['learner_id', 'author_id', `${kind}_id`, 'thread_id', 'parent_id'] as const;
-  const exposed = fields.filter((field) => hasEmail(raw[field] ?? ''));
+  const name = raw.conceal === 'ids' ? (raw.learner_id ?? raw.author_id) : undefined;
+  const exposed = fields.filter((field) => raw[field] && (raw[field] === name || hasEmail(raw[field])));
   if (exposed.length === 0) return raw;
   const safe = { ...raw };
-  for (const field of exposed) safe[field] = `anon-${pseudonyms.subject(raw.org_id ?? '', raw[field]!)}`;
+  if (exposed.includes('learner_id') || exposed.includes('author_id')) delete safe.conceal;
+  for (const field of exposed) safe[field] = pseudonymOf(raw[field]!, raw, pseudonyms);
   // An unkeyed digest of the row would let anyone confirm a guess at the address.
   if (raw.derived_id) safe.derived_id = `auto-${pseudonyms.subject('', raw.derived_id)}`;
   return safe;
+}
+
+/** Any other name gives way to its pseudonym only where it is shown, because stored ids are digests of it. */
+function shownPerson(raw: RawRecord, pseudonyms: Pseudonyms): string {
+  const person = raw.learner_id ?? raw.author_id ?? '';
+  return person && (raw.conceal ?? isFullName(person)) ? pseudonymOf(person, raw, pseudonyms) : person;
 }
 
 function head(kind: Kind, raw: RawRecord, pseudonyms: Pseudonyms): { envelope: Envelope; context: Context } {
@@ -81,7 +96,7 @@ export function prepareText(kind: TextKind, record: RawRecord, pseudonyms: Pseud
     ...head(kind, raw, pseudonyms),
     kind,
     source_id: sourceId(kind, raw)!,
-    author_id: raw.author_id ?? '',
+    author_id: shownPerson(record, pseudonyms),
     created_at: raw.created_at ?? null,
     text,
     language,
@@ -104,7 +119,7 @@ export function prepareAttempt(record: RawRecord, pseudonyms: Pseudonyms): Attem
     envelope,
     context,
     attempt_id: sourceId('attempt', raw)!,
-    learner_id: raw.learner_id!,
+    learner_id: shownPerson(record, pseudonyms),
     exercise_id: raw.exercise_id ?? '',
     skills: raw.skills ?? [],
     correct: raw.correct ?? 0,

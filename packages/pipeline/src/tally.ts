@@ -1,7 +1,6 @@
-import type { DeadLetter } from '@coursepulse/events';
-
-/** The reasons kept for a summary. Any others are counted, and can be read in `dead_letters`. */
-const MAX_REASONS = 20;
+import type { DeadLetter, Kind } from '@coursepulse/events';
+import { Causes, type Skip } from '@coursepulse/importers';
+import { originOf } from './files.js';
 
 /** What became of the rows of a run. Once it has drained, read = stored + duplicate + rejected + skipped. */
 export class Tally {
@@ -9,11 +8,15 @@ export class Tally {
   stored = 0;
   duplicate = 0;
   rejected = 0;
-  /** Rows that are sound but of no interest. No input format has any yet. */
-  readonly skipped = 0;
+  /** Rows and events that are sound but of no interest. */
+  skipped = 0;
   /** Of the stored rows, those that replaced or withdrew an earlier revision. */
   edits = 0;
-  readonly reasons = new Map<string, { count: number; firstAt: string }>();
+  /** Why rows were rejected. */
+  readonly reasons = new Causes();
+  readonly skipReasons = new Causes();
+  /** The kinds of input that skipped events would have been of use as. */
+  readonly otherKinds = new Set<Kind>();
   /** Courses whose attempts were traced with no trained model. */
   readonly coldCourses = new Set<string>();
 
@@ -23,8 +26,14 @@ export class Tally {
 
   reject({ reason, position }: DeadLetter): void {
     this.rejected++;
-    const known = this.reasons.get(reason);
-    if (known) known.count++;
-    else if (this.reasons.size < MAX_REASONS) this.reasons.set(reason, { count: 1, firstAt: position });
+    this.reasons.add(reason, position);
   }
+
+  /** For `openFiles`, as its `onSkip`. A skipped row is in no batch, so this also counts it as read. */
+  readonly skip = ({ skip, belongsTo }: Skip, line: number, path: string): void => {
+    this.read++;
+    this.skipped++;
+    this.skipReasons.add(skip, originOf(path, line));
+    if (belongsTo) this.otherKinds.add(belongsTo);
+  };
 }

@@ -1,6 +1,6 @@
-import { BadRecord } from '@coursepulse/core';
+import { BadRecord, log } from '@coursepulse/core';
 import { type Envelope, type Kind, KINDS, Pseudonyms, type RawTopic, rawTopicOf } from '@coursepulse/events';
-import { contentDigest, parseMessage, stampMessage } from '@coursepulse/importers';
+import { contentDigest, type RawRecord, readMessage, stampMessage } from '@coursepulse/importers';
 import type { Delivery, Outgoing, Rejection, Worker } from '@coursepulse/stream';
 import { assignRevisions, type Content, pseudonymKey, type Warehouse } from '@coursepulse/warehouse';
 import { prepareAttempt, prepareText, withoutAddresses } from '../prepare.js';
@@ -13,13 +13,7 @@ interface Prepared {
   content?: Content;
 }
 
-function prepare(
-  { topic, value, position, timestamp }: Delivery<RawTopic>,
-  pseudonyms: Pseudonyms,
-): Prepared {
-  const kind = KIND_OF[topic];
-  const parsed = parseMessage(kind, value);
-  stampMessage(kind, parsed, `${position}@${timestamp ?? ''}`);
+function prepare(kind: Kind, parsed: RawRecord, pseudonyms: Pseudonyms): Prepared {
   const raw = withoutAddresses(kind, parsed, pseudonyms);
   const contentOf = ({ id, deleted }: Envelope): Content => ({
     id,
@@ -43,6 +37,37 @@ function prepare(
   };
 }
 
+function prepareBatch(
+  batch: Delivery<RawTopic>[],
+  pseudonyms: Pseudonyms,
+): { prepared: Prepared[]; rejections: Rejection[]; skipped: number } {
+  const prepared: Prepared[] = [];
+  const rejections: Rejection[] = [];
+  let skipped = 0;
+  for (const delivery of batch) {
+    const { topic, value, timestamp = '' } = delivery;
+    const kind = KIND_OF[topic];
+    const items = readMessage(kind, value);
+    for (const [i, item] of items.entries()) {
+      const position = items.length > 1 ? `${delivery.position}#${i + 1}` : delivery.position;
+      try {
+        if ('skip' in item) skipped++;
+        else if ('fault' in item) throw new BadRecord(item.fault);
+        else {
+          stampMessage(kind, item.record, `${position}@${timestamp}`);
+          prepared.push(prepare(kind, item.record, pseudonyms));
+        }
+      } catch (error) {
+        if (!(error instanceof BadRecord)) throw error;
+        // A message of several records is not kept once for each that fails.
+        const part = { topic, position, bytes: Buffer.from(('kept' in item && item.kept) || '') };
+        rejections.push({ of: items.length > 1 ? part : delivery, reason: error.message });
+      }
+    }
+  }
+  return { prepared, rejections, skipped };
+}
+
 /** Validates, cleans and masks raw records, and gives each its envelope. */
 export async function preprocessor(warehouse: Warehouse, ownKey?: string): Promise<Worker<RawTopic>> {
   const pseudonyms = new Pseudonyms(await pseudonymKey(warehouse, ownKey));
@@ -51,16 +76,8 @@ export async function preprocessor(warehouse: Warehouse, ownKey?: string): Promi
     inputs: KINDS.map(rawTopicOf),
     batchSize: 5_000,
     async process(batch) {
-      const prepared: Prepared[] = [];
-      const rejections: Rejection[] = [];
-      for (const delivery of batch) {
-        try {
-          prepared.push(prepare(delivery, pseudonyms));
-        } catch (error) {
-          if (!(error instanceof BadRecord)) throw error;
-          rejections.push({ of: delivery, reason: error.message });
-        }
-      }
+      const { prepared, rejections, skipped } = prepareBatch(batch, pseudonyms);
+      if (skipped > 0) log.info({ skipped }, 'skipped events of other kinds');
 
       const editable = prepared.filter(({ content }) => content);
       const revisions = await assignRevisions(
