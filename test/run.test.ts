@@ -161,7 +161,7 @@ test('no address or phone number reaches any table', async () => {
 test.each([
   [[], 'Name a file'],
   [['--reviews', 'absent.csv'], 'no such file'],
-  [['--reviews', file('text\nFine'), '--tweets', file('Comment,Stars\nFine,5')], '--map FIELD=COLUMN'],
+  [['--reviews', file('text\nFine'), '--tweets', file('Thoughts,Stars\nFine,5')], '--map FIELD=COLUMN'],
   [['--reviews', file('text\nFine'), '--map', 'rating=Stars'], 'No input has a column named Stars'],
   [['--reviews', file('text\nFine'), '--map', 'stars=text'], 'names the field stars'],
 ])('a wrong call changes nothing and says why (%#)', async (args, message) => {

@@ -32,6 +32,9 @@ const PERSON = [...PERSON_IDS, ...ADDRESSES, ...PERSONS, ...PERSON_NAMES];
 const TIME = `timestamp, date time, created at, created, created on, date created, creation date, submitted at,
   submitted on, submitted, submission date, submission time, date submitted, completion time, recorded date`;
 
+/** These are the text only if no column has one of its common names. */
+export const RARER_TEXT_NAMES = names('remarks, sentence, response, response text, answer text');
+
 /** What exports commonly call each field. Earlier names win, but for the text, where two is a question to ask. */
 export const COMMON_NAMES = new Map([
   [
@@ -39,7 +42,7 @@ export const COMMON_NAMES = new Map([
     names(`comment, comments, comment text, comment body, review, reviews, review text, review comment, review body,
       review content, feedback, feedback text, student feedback, student comment, student comments, body, content,
       message, message text, message body, post, post text, post body, post content, tweet, tweets, tweet text,
-      tweet content, full text, raw content, sentence, response text, remarks, additional comments`),
+      tweet content, full text, raw content, additional comments`),
   ],
   ['review_id', names('comment id, feedback id, response id')],
   ['tweet_id', names('id str, status id')],

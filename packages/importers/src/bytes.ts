@@ -13,6 +13,8 @@ export interface Source {
   magic: string;
   bytes: Bytes;
   zipped: boolean;
+  /** Lets go of the file before its end. */
+  close: () => void;
 }
 
 export function unreadable(path: string, error: unknown): UserError {
@@ -30,12 +32,8 @@ export async function peek(bytes: Bytes, enough: (head: Buffer) => boolean): Pro
     head = Buffer.concat([head, next.value]);
   }
   async function* whole(): Bytes {
-    try {
-      yield head;
-      yield* bytes;
-    } finally {
-      await bytes.return(undefined);
-    }
+    yield head;
+    yield* bytes;
   }
   return [head, whole()];
 }
@@ -53,11 +51,11 @@ async function* chunksOf(path: string, stream: Readable, onBytes?: (count: numbe
 
 /** A file or standard input (`-`), unzipped if it is gzip. */
 export async function openBytes(path: string, onBytes?: (count: number) => void): Promise<Source> {
+  const file = path === '-' ? process.stdin : createReadStream(path);
   const start = async (stream: Bytes, zipped: boolean): Promise<Source> => {
     const [head, bytes] = await peek(stream, ({ length }) => length >= 4);
-    return { magic: head.toString('hex', 0, 4), bytes, zipped };
+    return { magic: head.toString('hex', 0, 4), bytes, zipped, close: () => file.destroy() };
   };
-  const file = path === '-' ? process.stdin : createReadStream(path);
   const source = await start(chunksOf(path, file, onBytes), false);
   if (!source.magic.startsWith('1f8b')) return source;
   // A failure reaches the reader through the last stream.
@@ -75,10 +73,9 @@ export async function* asUtf8({ magic, bytes }: Source, encoding: string | undef
 }
 
 /** For a format whose index is at its end. A stream is first copied to a temporary file. */
-export async function seekable(path: string, { bytes, zipped }: Source): Promise<FileHandle> {
+export async function seekable(path: string, { bytes, zipped, close }: Source): Promise<FileHandle> {
   if (path !== '-' && !zipped && (await stat(path)).isFile()) {
-    await bytes.next();
-    await bytes.return(undefined);
+    close();
     return open(path);
   }
   const copy = await openNameless();

@@ -1,8 +1,8 @@
+import { groupBy } from '@coursepulse/core';
 import type { Kind } from '@coursepulse/events';
-import { COMMON_NAMES, OTHER_NAMES, plainName } from './aliases.js';
+import { COMMON_NAMES, OTHER_NAMES, plainName, RARER_TEXT_NAMES } from './aliases.js';
 import { chosenColumns, type ColumnChoices, isOneName, NO_COLUMN } from './choices.js';
 import { concealerFor } from './persons.js';
-import type { Values } from './rows.js';
 
 /** What a reader wants from a table. */
 export interface Shape {
@@ -36,8 +36,9 @@ export function locateColumns(
   exact: boolean,
 ): Columns {
   const plain = names.map(plainName);
+  const places = groupBy([...plain.keys()], (i) => plain[i]);
   const where = (wanted: (string | undefined)[]): number[] =>
-    plain.flatMap((name, i) => (wanted.includes(name) ? [i] : []));
+    wanted.flatMap((name) => places.get(name) ?? []);
   const first = (lists: number[][]): number[] => lists.find(({ length }) => length > 0) ?? [];
 
   const wanted = shape.fields.filter((field) => map[field] !== NO_COLUMN);
@@ -50,7 +51,8 @@ export function locateColumns(
   const taken = new Set([...found.values()].flat());
   for (const field of exact ? [] : wanted.filter((each) => found.get(each)!.length === 0)) {
     const common = COMMON_NAMES.get(field) ?? [];
-    const lists = field === 'text' ? [where(common)] : common.map((name) => where([name]));
+    const lists =
+      field === 'text' ? [where(common), where(RARER_TEXT_NAMES)] : common.map((name) => where([name]));
     found.set(field, first(lists.map((list) => list.filter((index) => !taken.has(index)))));
     for (const index of found.get(field)!) taken.add(index);
   }
@@ -96,30 +98,4 @@ export function exactColumns(
 
 export function indexesOf({ fields, moreText, attributes }: Columns): number[] {
   return [...[...fields, ...attributes].map(([, index]) => index), ...moreText];
-}
-
-/** Each answer on a form is a paragraph. A list or an object among them is passed on, to be refused. */
-function joined(answers: unknown[]): unknown {
-  const given = answers.filter((answer) => answer !== null && answer !== undefined);
-  return (
-    given.find((answer) => typeof answer === 'object') ??
-    given
-      .map((answer) => (answer as string).toString().trim())
-      .filter(Boolean)
-      .join('\n\n')
-  );
-}
-
-export function pickValues(
-  { fields, moreText, attributes, conceal }: Columns,
-  cells: readonly unknown[],
-): Values {
-  const values: Values = {};
-  for (const [field, index] of fields) values[field] = cells[index];
-  if (moreText.length > 0) values.text = joined([values.text, ...moreText.map((index) => cells[index])]);
-  if (attributes.length > 0)
-    values.attributes = Object.fromEntries(attributes.map(([name, index]) => [name, cells[index]]));
-  const concealment = conceal?.(values.learner_id ?? values.author_id);
-  if (concealment) values.conceal = concealment;
-  return values;
 }

@@ -2,7 +2,7 @@ import Papa from 'papaparse';
 import { UserError } from '@coursepulse/core';
 import { exactColumns, locateColumns } from './columns.js';
 import { countLines } from './csv.js';
-import { commonHeader, HEADER_SEARCH_LINES, SAMPLE_ROWS } from './header.js';
+import { commonHeader, HEADER_SEARCH_LINES, isBelowHeader, SAMPLE_ROWS } from './header.js';
 import { type Job, type Layout, plainLayout } from './layout.js';
 
 export interface CsvHeader {
@@ -20,6 +20,8 @@ interface Cut {
 }
 
 const DELIMITERS = [',', ';', '\t', '|'];
+/** A quote opens a field only right after its separator, so a space that always follows is part of that. */
+const SPACED = [', ', '; '];
 /** With one column nothing is a separator, so a comma in the text needs no quotes. */
 const NO_DELIMITER = '\0';
 
@@ -39,11 +41,15 @@ function cut(text: string, delimiter: string): Cut {
 
 /** The first line that, cut at some separator, names the required columns exactly. */
 function exactCsvHeader(start: string, job: Job): CsvHeader | undefined {
-  for (const [index, line] of start.split('\n', HEADER_SEARCH_LINES).entries()) {
-    const cuts = DELIMITERS.map((delimiter) => ({ delimiter, names: cut(line, delimiter).rows[0] ?? [] }));
+  const lines = start.split('\n', HEADER_SEARCH_LINES);
+  const cellsOf = (line: string, delimiter: string): string[] => cut(line, delimiter).rows[0] ?? [];
+  for (const [index, line] of lines.entries()) {
+    const cuts = DELIMITERS.map((delimiter) => ({ delimiter, names: cellsOf(line, delimiter) }));
     for (const { delimiter, names } of cuts.sort((a, b) => b.names.length - a.names.length)) {
       const columns = exactColumns(names, job.shape, job.options);
       if (!columns) continue;
+      const above = lines.slice(0, index).map((each) => cellsOf(each, delimiter));
+      if (isBelowHeader(names, above, job)) return undefined;
       const layout = plainLayout(names, columns, job);
       return { layout, delimiter: names.length > 1 ? delimiter : NO_DELIMITER, lineCount: index + 1 };
     }
@@ -69,10 +75,10 @@ function merit({ rows }: Cut, { shape }: Job): number {
 export function findCsvHeader(start: string, job: Job): CsvHeader {
   const exact = exactCsvHeader(start, job);
   if (exact) return exact;
-  if (start.slice(0, 100).includes('\0'))
+  if (/^[^\n]*\0/.test(start))
     throw new UserError(`${job.path} is not UTF-8 text. If it is UTF-16, pass --encoding utf-16.`);
 
-  const { delimiter, rows, ends } = [NO_DELIMITER, ...DELIMITERS]
+  const { delimiter, rows, ends } = [NO_DELIMITER, ...SPACED, ...DELIMITERS]
     .map((each) => cut(start, each))
     .map((each) => ({ ...each, merit: each.delimiter === NO_DELIMITER ? 0 : merit(each, job) }))
     .reduce((best, next) => (next.merit > best.merit ? next : best));

@@ -66,8 +66,10 @@ export async function openCsv(bytes: AsyncIterable<Buffer>, job: Job): Promise<T
       const { cells, text, fault } = record;
       if (fault) return true;
       if (cells.every(isBlank) && (names.length > 1 || !text.includes('"'))) return false;
-      if (!fits(cells))
-        record.fault = `the row has ${cells.length} fields, but the header has ${names.length}`;
+      if (fits(cells)) return true;
+      // The fence around a table that was copied from a page.
+      if (text.trim() === '```') return false;
+      record.fault = `the row has ${cells.length} fields, but the header has ${names.length}`;
       return true;
     });
   async function* records(): AsyncGenerator<CsvRecord[]> {

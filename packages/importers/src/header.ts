@@ -14,11 +14,22 @@ export interface Header {
   index: number;
 }
 
+/** A cell that says "text" makes no header of its row, if a row above is as full and has a header's names. */
+export function isBelowHeader(names: string[], above: readonly string[][], job: Job): boolean {
+  const fieldsIn = (cells: string[]): number =>
+    locateColumns(cells, job.shape, job.options, false).fields.length;
+  return (
+    fieldsIn(names) === 1 &&
+    above.some((cells) => filled(cells) >= Math.max(2, filled(names)) && commonLayout(cells, job))
+  );
+}
+
 /** The first of these rows that names the required columns exactly. */
-export function exactHeader(rows: readonly string[][], job: Job): Header | undefined {
+function exactHeader(rows: readonly string[][], job: Job): Header | undefined {
   for (const [index, names] of rows.entries()) {
     const columns = exactColumns(names, job.shape, job.options);
-    if (columns) return { layout: plainLayout(names, columns, job), index };
+    if (columns && !isBelowHeader(names, rows.slice(0, index), job))
+      return { layout: plainLayout(names, columns, job), index };
   }
   return undefined;
 }

@@ -4,20 +4,11 @@ import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import Papa from 'papaparse';
 import { UserError } from '@coursepulse/core';
-import { scratch } from '../../../test/support/scratch.js';
+import { importing } from '../../../test/support/importing.js';
 import { recordId } from './identity.js';
 import { importRecords } from './import.js';
 
-const { file, path } = scratch();
-
-async function read(content, { kind = 'review', name, ...options } = {}) {
-  const rows = [];
-  for await (const batch of (await importRecords(kind, file(content, name), options)).batches)
-    rows.push(...batch);
-  return rows;
-}
-const records = async (...args) =>
-  (await read(...args)).map(({ record, fault, line }) => record ?? `${line}: ${fault}`);
+const { path, read, records } = importing();
 const ids = async (...args) => (await records(...args)).map((record) => record.derived_id);
 
 describe('a file as people save it', () => {
@@ -104,19 +95,19 @@ test('a broken JSON line costs that line only', async () => {
 });
 
 test.each([
-  ['Name,Comment\nAnn,Fine', /no text.* column.*"Name", "Comment".*--map/],
+  ['Name,Thoughts\nAnn,Fine', /no text.* column.*"Name", "Thoughts".*--map/],
   ['text,Text\na,b', /two columns could be text/],
-  ['[{"text": "a"}]', /JSON array/],
+
   ['\n\n', /is empty/],
 ])('refuses the file %j at once', (content, message) => expect(read(content)).rejects.toThrow(message));
 
 test('a JSON review whose words are under another name is not taken for a bare rating', async () => {
-  const lines = '{"id":1,"rating":4,"comment":"Very good"}\n{"id":2,"rating":4,"lang":"en"}';
+  const lines = '{"id":1,"rating":4,"thoughts":"Very good"}\n{"id":2,"rating":4,"lang":"en"}';
   expect(await records(lines)).toEqual([
     expect.stringContaining('no text field'),
     { review_id: '2', rating: 4 },
   ]);
-  expect((await records(lines, { map: { text: 'comment' } }))[0].text).toBe('Very good');
+  expect((await records(lines, { map: { text: 'thoughts' } }))[0].text).toBe('Very good');
 });
 
 test('names a file that is not there', () =>

@@ -3,7 +3,7 @@ import { BATCH_ROWS, inBatches } from './batches.js';
 import { type DateOrder, provenOrder } from './dates.js';
 import { fileStamper } from './identity.js';
 import { type RawRecord, SHAPES, validate } from './records.js';
-import type { FailedRow, ReadOptions, Row } from './rows.js';
+import type { FailedRow, ReadOptions, Row, Table } from './rows.js';
 import { openTable } from './table.js';
 
 export type ImportOptions = ReadOptions;
@@ -47,7 +47,7 @@ export async function importRecords(
   kind: Kind,
   path: string,
   options: ImportOptions = {},
-): Promise<{ names?: string[]; batches: AsyncGenerator<Imported[]> }> {
-  const { names, blocks } = await openTable(path, SHAPES[kind], options);
-  return { names, batches: records(kind, blocks, options.dateOrder) };
+): Promise<Omit<Table, 'blocks'> & { batches: AsyncGenerator<Imported[]> }> {
+  const { blocks, ...table } = await openTable(path, SHAPES[kind], options);
+  return { ...table, batches: records(kind, blocks, options.dateOrder) };
 }

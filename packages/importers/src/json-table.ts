@@ -9,7 +9,7 @@ import { objectReader } from './objects.js';
 import { collector, type Reading, type Row, type Table } from './rows.js';
 
 /** A comment in a log, or the fence around JSON that was copied from a page. */
-const REMARK = /^(?:#|```)/;
+const REMARK = /^(?:#|\/\/|```)/;
 const LINE_AFTER_LINE = /\}[ \t]*[\r\n]+\{[^\r\n]*\}[ \t]*(?:[\r\n]|$)/;
 const MOST_MAPPINGS = 5;
 

@@ -1,5 +1,6 @@
-import { type Columns, indexesOf, isUsable, locateColumns, pickValues, type Shape } from './columns.js';
+import { type Columns, indexesOf, isUsable, locateColumns, type Shape } from './columns.js';
 import { describeColumns } from './explain.js';
+import { pickValues } from './pick.js';
 import type { Mapping, Reading, ReadOptions } from './rows.js';
 import { assistments } from './tutors/assistments.js';
 import { dataShop } from './tutors/datashop.js';

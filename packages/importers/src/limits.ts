@@ -7,6 +7,7 @@ export const MAX_LIST_LENGTH = 64;
 const MB = 2 ** 20;
 /** One JSON value may be a page of several hundred events, with all that they refer to. */
 export const MAX_JSON_BYTES = 16 * MB;
+export const MAX_PAGE_RECORDS = 200_000;
 export const MAX_JSON_DEPTH = 100;
 /** A workbook, and one row group of a Parquet file, is held in memory whole. Both sizes are unpacked. */
 export const MAX_WORKBOOK_BYTES = 128 * MB;

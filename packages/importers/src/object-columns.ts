@@ -1,14 +1,7 @@
 import type { ColumnChoices } from './choices.js';
-import {
-  type Columns,
-  exactColumns,
-  indexesOf,
-  isUsable,
-  locateColumns,
-  pickValues,
-  type Shape,
-} from './columns.js';
+import { type Columns, exactColumns, indexesOf, isUsable, locateColumns, type Shape } from './columns.js';
 import { describeColumns, quoted } from './explain.js';
+import { pickValues } from './pick.js';
 import type { Mapping, Reading } from './rows.js';
 
 /** How objects with certain keys are read as rows. */

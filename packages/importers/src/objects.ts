@@ -1,17 +1,21 @@
 import type { ColumnChoices } from './choices.js';
-import { pickValues, type Shape } from './columns.js';
+import type { Shape } from './columns.js';
 import { caliper } from './events/caliper.js';
 import { at, type Event, type Format, isObject, type Json } from './events/event.js';
 import { openEdx } from './events/openedx.js';
 import { twitter } from './events/twitter.js';
 import { xapi } from './events/xapi.js';
-import { MAX_JSON_DEPTH } from './limits.js';
+import { MAX_JSON_DEPTH, MAX_PAGE_RECORDS } from './limits.js';
 import { keyMatcher } from './object-columns.js';
+import { pickValues } from './pick.js';
 import type { Mapping, Reading, Values } from './rows.js';
 
 const FORMATS: Format[] = [xapi, caliper, openEdx, twitter];
 /** Where APIs put the records of a page. */
 const WRAPPERS = ['data', 'statements', 'statement', 'statuses', 'tweet', 'results', 'events'];
+
+/** What a page says of all its records. */
+const CONTEXT = ['org_id', 'source', 'course_id', 'cohort'];
 
 function contentsOf(page: Json): unknown[] | undefined {
   const known = WRAPPERS.map((key) => page[key]).find((value) => typeof value === 'object' && value !== null);
@@ -30,6 +34,7 @@ export function objectReader(
   tell?: (mapping: Mapping) => void,
 ): (value: unknown, tooLong?: string) => Reading[] {
   const match = keyMatcher(shape, choices, tell);
+  const required = shape.required.flat();
   const mapped = Object.entries(choices.map ?? {}).filter(([field]) => shape.fields.includes(field));
   const paths = [...mapped.flatMap(([, names]) => names), ...(choices.attributes ?? [])].filter((name) =>
     name.includes('.'),
@@ -57,8 +62,15 @@ export function objectReader(
     return { values: merged, partial: true };
   }
 
+  function readAll(items: unknown[], depth: number, page?: Json): Reading[] {
+    if (items.length === 0) return [{ skip: 'it is an empty page' }];
+    if (items.length > MAX_PAGE_RECORDS)
+      return [{ fault: `one JSON value holds more than the limit of ${MAX_PAGE_RECORDS} records` }];
+    return items.flatMap((item) => read(item, depth + 1, page));
+  }
+
   function read(value: unknown, depth: number, page?: Json, tooLong?: string): Reading[] {
-    if (depth === 0 && Array.isArray(value)) return value.flatMap((item) => read(item, 1));
+    if (depth === 0 && Array.isArray(value)) return readAll(value, depth);
     if (!isObject(value)) return [{ fault: 'not a JSON object' }];
     const object = flattened(value);
     const [keys, cells] = [Object.keys(object), Object.values(object)];
@@ -74,9 +86,17 @@ export function objectReader(
       const own = isOwn ? pickValues(row.columns, cells) : {};
       return events.map((event) => wanted(event, own, chosen));
     }
-    const contents = row.isRecord || depth >= MAX_JSON_DEPTH ? undefined : contentsOf(value);
-    if (contents) return contents.flatMap((item) => read(item, depth + 1, value));
-    return [tooLong ? { fault: tooLong } : row.read(cells)];
+    const isRow = row.isRecord || row.columns.fields.some(([field]) => required.includes(field));
+    const contents = isRow || depth >= MAX_JSON_DEPTH ? undefined : contentsOf(value);
+    if (!contents) return [tooLong ? { fault: tooLong } : row.read(cells)];
+    const context = Object.entries(pickValues(row.columns, cells)).filter(([field]) =>
+      CONTEXT.includes(field),
+    );
+    const readings = readAll(contents, depth, value);
+    for (const [field, shared] of context) {
+      for (const reading of readings) if ('values' in reading) reading.values[field] ??= shared;
+    }
+    return readings;
   }
   return (value, tooLong) => read(value, 0, undefined, tooLong);
 }

@@ -68,7 +68,7 @@ async function* rowsOf(file: AsyncBuffer, metadata: FileMetaData, layout: Layout
   }
 }
 
-/** Takes over the file, and closes it. */
+/** Takes over the file. */
 export async function openParquet(handle: FileHandle, job: Job): Promise<Table> {
   const { path, options } = job;
   try {
@@ -89,11 +89,9 @@ export async function openParquet(handle: FileHandle, job: Job): Promise<Table> 
         }
       } catch (error) {
         throw damaged(path, error);
-      } finally {
-        await handle.close();
       }
     }
-    return gridTable(layout, grid(), job);
+    return { ...gridTable(layout, grid(), job), close: () => handle.close() };
   } catch (error) {
     await handle.close();
     throw damaged(path, error);

@@ -32,5 +32,13 @@ export function keptOf(values: Values, partial = false): string | undefined {
   const named = values.conceal !== undefined || isFullName(values.learner_id ?? values.author_id);
   if (!named && !partial) return undefined;
   const hidden = named ? ['learner_id', 'author_id', 'conceal'] : [];
-  return JSON.stringify(values, (key, value: unknown) => (hidden.includes(key) ? undefined : value));
+  // No field is nested deeper than a list or a map, and a value that is may be too deep to write.
+  const isFlat = (value: unknown): boolean =>
+    typeof value !== 'object' ||
+    Object.values(value ?? {}).every((item) => !item || typeof item !== 'object');
+  return JSON.stringify(
+    Object.fromEntries(
+      Object.entries(values).filter(([field, value]) => !hidden.includes(field) && isFlat(value)),
+    ),
+  );
 }

@@ -59,11 +59,20 @@ export async function openTable(path: string, shape: Shape, options: ReadOptions
   const required = shape.required.filter((fields) => !fields.some((field) => options.set?.[field]));
   const job = { path, shape: { ...shape, required }, options };
   const source = await openBytes(path, options.onBytes);
-  try {
-    const { names, blocks } = await openFormat(source, job);
-    return { names, blocks: declared(blocks, job) };
-  } catch (error) {
-    await source.bytes.return(undefined);
+  const table = await openFormat(source, job).catch((error: unknown) => {
+    source.close();
     throw error;
+  });
+  const close = async (): Promise<void> => {
+    source.close();
+    await table.close?.();
+  };
+  async function* blocks(): AsyncGenerator<Row[]> {
+    try {
+      yield* declared(table.blocks, job);
+    } finally {
+      await close();
+    }
   }
+  return { names: table.names, blocks: blocks(), close };
 }

@@ -61,18 +61,28 @@ export async function openFiles(
   if (inputs.filter(({ path }) => path === '-').length > 1)
     throw new UserError('Only one input can be standard input.');
   const files: (FileInput & Awaited<ReturnType<typeof importRecords>>)[] = [];
-  for (const input of inputs)
-    files.push({ ...input, ...(await importRecords(input.kind, input.path, options)) });
-  checkChoices(
-    options,
-    inputs.flatMap(({ kind }) => SHAPES[kind].fields),
-    files.map(({ names }) => names),
-  );
+  const closeAll = (): Promise<unknown> => Promise.all(files.map(async (file) => file.close?.()));
+  try {
+    for (const input of inputs)
+      files.push({ ...input, ...(await importRecords(input.kind, input.path, options)) });
+    checkChoices(
+      options,
+      inputs.flatMap(({ kind }) => SHAPES[kind].fields),
+      files.map(({ names }) => names),
+    );
+  } catch (error) {
+    await closeAll();
+    throw error;
+  }
 
   return (async function* (): AsyncGenerator<Outgoing[]> {
-    for (const file of files) {
-      const batches = file.kind === 'attempt' ? withLateAttemptsLast(file.batches) : file.batches;
-      for await (const rows of batches) yield rows.map((row) => outgoing(file, row));
+    try {
+      for (const file of files) {
+        const batches = file.kind === 'attempt' ? withLateAttemptsLast(file.batches) : file.batches;
+        for await (const rows of batches) yield rows.map((row) => outgoing(file, row));
+      }
+    } finally {
+      await closeAll();
     }
   })();
 }

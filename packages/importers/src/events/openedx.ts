@@ -91,7 +91,8 @@ function post(event: Json, body: Json, level: string, change: string): Event {
 export const openEdx: Format = {
   name: 'Open edX events',
   read(event) {
-    const isLogged = 'event_type' in event && ('event_source' in event || 'event' in event);
+    const isLogged =
+      'event_type' in event && 'event' in event && ('event_source' in event || 'context' in event);
     if (!isLogged && !('name' in event && 'context' in event && ('data' in event || 'event' in event)))
       return undefined;
     const [name = '', body] = [textAt(event, 'name', 'event_type'), event.event ?? event.data];

@@ -49,7 +49,7 @@ function eventOf(tweet: Json, page: Json | undefined): Event {
     ...listAt(tweet, 'edit_history_tweet_ids'),
     ...listAt(tweet, 'edit_history.edit_tweet_ids'),
   ];
-  const edit = history.map(String).indexOf(id ?? '');
+  const edit = history.findIndex((each) => textAt({ each }, 'each') === id);
   const values = {
     tweet_id: edit > 0 ? history[0] : id,
     text: fullText(tweet, page),
@@ -71,7 +71,9 @@ export const twitter: Format = {
         MARKS.some((key) => key in object) || PAGE_MARKS.some((path) => at(page, path) !== undefined);
       return isTweet && ('id' in object || 'id_str' in object) ? [eventOf(object, page)] : undefined;
     }
-    const isNotice = NOTICES.some((path) => at(object, path) !== undefined) || Array.isArray(object.errors);
+    const isNotice =
+      NOTICES.some((path) => at(object, path) !== undefined) ||
+      textAt(listAt(object, 'errors')[0], 'title', 'code') !== undefined;
     return isNotice && !('data' in object) ? [{ skip: 'it is a notice from the API' }] : undefined;
   },
 };

@@ -1,4 +1,5 @@
 import { groupBy } from '@coursepulse/core';
+import { BATCH_ROWS, inBatches } from '../batches.js';
 import type { Collect, Row, Values } from '../rows.js';
 import { Spill } from '../spill.js';
 import type { Tutor, TutorHeader } from './tutor.js';
@@ -21,7 +22,7 @@ async function* merged(
 ): AsyncGenerator<Row[]> {
   const held = new Spill<Held>(({ values }) => JSON.stringify([values.learner_id]));
   try {
-    for await (const block of blocks) {
+    for await (const block of inBatches(blocks, BATCH_ROWS.attempt, ({ text }) => text.length)) {
       await held.add(
         block.flatMap((row) => ('values' in row ? [{ line: row.line, values: row.values } as Held] : [])),
       );
@@ -64,7 +65,7 @@ export function assistments(header: TutorHeader): Tutor | undefined {
   const skillNames = new Map<string, string>();
 
   function skillsIn(cells: readonly unknown[]): string[] {
-    const [id, name] = [skillId(cells)?.replace(/^(\d+)\.0$/, '$1'), skillName(cells)];
+    const [id, name] = [skillId(cells), skillName(cells)];
     if (!id) return name ? [name] : [];
     if (/^\d+(?:_\d+)+$/.test(id)) return id.split('_');
     if (name && !skillNames.has(id)) skillNames.set(id, name);

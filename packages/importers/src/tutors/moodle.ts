@@ -10,6 +10,7 @@ import { distinctIds, type Tutor, type TutorHeader } from './tutor.js';
 const QUESTION = /^\s*Q\.? ?(\d+) ?\/ ?(\d+(?:[.,]\d+)?)\s*$/i;
 /** Moodle names the download "COURSE-Quiz name-grades.csv". Nothing inside it says which quiz it is. */
 const DOWNLOAD = /^(.+)-grades\b/i;
+const UNFINISHED = /^(?:in ?progress|overdue|never submitted|abandoned|not started)/i;
 const UNMARKED = /^(?:-|requires grading|not yet graded|not answered)$/i;
 
 /** The grades report of a quiz. Each row is one sitting, and holds an attempt for each question. */
@@ -18,6 +19,7 @@ export function moodleGrades(header: TutorHeader, path: string): Tutor | undefin
     const [, number, best] = QUESTION.exec(name) ?? [];
     return number && best ? [{ number, best: toNumber(best), mark: header.cellAt([index]) }] : [];
   });
+  questions.sort((a, b) => Number(a.number) - Number(b.number));
   const people = ['Email address', 'ID number', 'Username', 'Surname', 'Last name'];
   if (questions.length === 0 || !(header.has(...people) || header.isChosen('learner_id'))) return undefined;
 
@@ -35,7 +37,7 @@ export function moodleGrades(header: TutorHeader, path: string): Tutor | undefin
   function sitting(cells: readonly unknown[]): Reading[] {
     if (/^(?:overall|group) average/i.test(family(cells) ?? given(cells) ?? ''))
       return [{ skip: 'it is a row of averages' }];
-    if (!/^finished$/i.test(state(cells) ?? 'finished')) return [{ skip: 'the quiz was not finished' }];
+    if (UNFINISHED.test(state(cells) ?? '')) return [{ skip: 'the quiz was not finished' }];
     const name = username(cells) ?? [given(cells) ?? [], family(cells) ?? []].flat().join(' ');
     const person = id(cells) ? { learner_id: id(cells) } : { learner_id: name, conceal: 'ids' };
     // The start names the sitting, so that a regraded answer replaces the earlier one.
