@@ -16,6 +16,7 @@ await build({
   entryPoints: [
     ...readdirSync(bundledPath('apps')).map((app) => ({ in: `apps/${app}/src/main.ts`, out: app })),
     { in: 'packages/inference/src/inference-thread.ts', out: 'inference-thread' },
+    { in: 'packages/importers/src/binary/process.ts', out: 'decoder-process' },
   ],
   outdir: dist,
   chunkNames: 'chunks/[name]-[hash]',

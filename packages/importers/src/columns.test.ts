@@ -107,13 +107,13 @@ describe('rating scales', () => {
 
 test('a row with a stray quote and a line break is one rejection', async () => {
   const rows = await texts(
-    'Stars,Comment\n5,"The "knots" part, yes.\n\nThanks, all."\n4,Fine\n3,"open\n2\n1,Last',
+    'id,Stars,Comment\na,5,"The "knots" part, yes.\n\nThanks, all."\nb,4,Fine\nc,3,"open\nd\ne,1,Last',
   );
   expect(rows).toEqual([
     expect.stringMatching(/^2: a quote/),
     'Fine',
     expect.stringMatching(/^6: a quote/),
-    '7: the row has 1 fields, but the header has 2',
+    '7: the row has 1 fields, but the header has 3',
     'Last',
   ]);
 });

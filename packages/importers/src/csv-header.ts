@@ -2,8 +2,9 @@ import Papa from 'papaparse';
 import { UserError } from '@coursepulse/core';
 import { exactColumns, locateColumns } from './columns.js';
 import { countLines } from './csv.js';
-import { commonHeader, HEADER_SEARCH_LINES, isBelowHeader, SAMPLE_ROWS } from './header.js';
+import { commonHeader, isBelowHeader } from './header.js';
 import { type Job, type Layout, plainLayout } from './layout.js';
+import { HEADER_SEARCH_LINES, SAMPLE_ROWS } from './limits.js';
 
 export interface CsvHeader {
   layout: Layout;

@@ -1,9 +1,8 @@
 import { findCsvHeader } from './csv-header.js';
 import { CsvReader, type CsvRecord, STRAY_QUOTE } from './csv.js';
 import { gridTable, isBlank } from './grid.js';
-import { HEADER_SEARCH_LINES } from './header.js';
 import type { Job } from './layout.js';
-import { MAX_RECORD_LENGTH } from './limits.js';
+import { HEADER_SEARCH_LINES, MAX_RECORD_LENGTH } from './limits.js';
 import { readLines } from './lines.js';
 import type { Table } from './rows.js';
 

@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
-import { zipSync } from 'fflate';
+
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import writeWorkbook from 'write-excel-file/node';
 import { UserError } from '@coursepulse/core';
@@ -105,7 +105,7 @@ describe('limits', () => {
   });
 
   test('a workbook is refused by its stated size, unopened', async () => {
-    const zip = Buffer.from(zipSync({ 'xl/workbook.xml': new Uint8Array(10) }));
+    const zip = Buffer.from(await workbook({ Reviews: sheet }));
     zip.writeUInt32LE(2 ** 30, zip.lastIndexOf('PK\x01\x02', undefined, 'latin1') + 24);
     await expect(read(zip)).rejects.toThrow('limit of 128 MB');
   });
@@ -139,7 +139,7 @@ test.each([
   ['gzip', () => gzipSync('Comment,Stars\nFine,4\n')],
   ['JSON', () => JSON.stringify({ data: expected }, null, 1)],
   ['CSV', () => 'Title\n\nStudent,Comment,Stars\nAda,"Fine, ""yes""",4\nBo,"Two\nlines",2\n'],
-])('damaged %s gives rows or a clear error', async (_name, make) => {
+])('damaged %s gives rows or a clear error', async (name, make) => {
   const whole = Buffer.from(await make());
   const damage = fc.array(fc.tuple(fc.nat(whole.length - 1), fc.nat(255)), { minLength: 1, maxLength: 4 });
   await fc.assert(
@@ -151,5 +151,7 @@ test.each([
       );
       for (const row of rows) expect(row.fault ?? row.record.text ?? row.record.rating).toBeDefined();
     }),
+    // Each of these starts a process.
+    { numRuns: ['xlsx', 'Parquet'].includes(name) ? 12 : 200 },
   );
 });

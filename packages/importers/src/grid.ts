@@ -11,24 +11,12 @@ export interface GridRow {
   fault?: string;
 }
 
-/** A typed cell, as the value that text or JSON would have held. */
-export function plainCell(cell: unknown): unknown {
-  if (cell instanceof Date) return cell.toJSON() || 'an invalid date';
-  if (typeof cell !== 'object') return typeof cell === 'bigint' ? cell.toString() : cell;
-  if (Array.isArray(cell)) return cell.map(plainCell);
-  return cell && Object.fromEntries(Object.entries(cell).map(([key, value]) => [key, plainCell(value)]));
-}
-
 export function isBlank(cell: unknown): boolean {
   return typeof cell === 'string' ? !cell.trim() : cell === null || cell === undefined;
 }
 
 /** Reads the rows below a header. */
-export function gridTable(
-  layout: Layout,
-  grid: AsyncIterable<GridRow[]> | Iterable<GridRow[]>,
-  job: Job,
-): Table {
+export function gridTable(layout: Layout, grid: AsyncIterable<GridRow[]>, job: Job): Table {
   const { names, partial, read, regroup } = layout;
   const collect = collector(job.path, job.options);
   const isHeader = (cells: readonly unknown[]): boolean =>

@@ -2,11 +2,7 @@ import { UserError } from '@coursepulse/core';
 import { exactColumns, locateColumns } from './columns.js';
 import { explainColumns } from './explain.js';
 import { commonLayout, type Job, type Layout, plainLayout } from './layout.js';
-
-/** The header may stand this far down, below titles and empty rows. */
-export const HEADER_SEARCH_LINES = 20;
-/** The rows that are looked at to advise on columns. */
-export const SAMPLE_ROWS = 200;
+import { HEADER_SEARCH_LINES } from './limits.js';
 
 export interface Header {
   layout: Layout;

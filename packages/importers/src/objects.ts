@@ -6,18 +6,28 @@ import { openEdx } from './events/openedx.js';
 import { twitter } from './events/twitter.js';
 import { xapi } from './events/xapi.js';
 import { MAX_JSON_DEPTH, MAX_PAGE_RECORDS } from './limits.js';
-import { keyMatcher } from './object-columns.js';
+import { type Keyed, keyMatcher } from './object-columns.js';
 import { pickValues } from './pick.js';
 import type { Mapping, Reading, Values } from './rows.js';
 
 const FORMATS: Format[] = [xapi, caliper, openEdx, twitter];
 /** Where APIs put the records of a page. */
-const WRAPPERS = ['data', 'statements', 'statement', 'statuses', 'tweet', 'results', 'events'];
+const WRAPPERS = ['data', 'statements', 'statement', 'statuses', 'results', 'events'];
 
 /** What a page says of all its records. */
 const CONTEXT = ['org_id', 'source', 'course_id', 'cohort'];
 
-function contentsOf(page: Json): unknown[] | undefined {
+/** The records that an object holds, if it is no record itself. */
+function contentsOf(
+  page: Json,
+  { columns, isRecord }: Keyed,
+  cells: unknown[],
+  required: string[],
+): unknown[] | undefined {
+  // "reviews" and "tweet" are common names of the text, and of what holds the records.
+  const text = columns.exact ? undefined : [pickValues(columns, cells).text].flat();
+  if (text && isObject(text[0])) return text;
+  if (isRecord || columns.fields.some(([field]) => required.includes(field))) return undefined;
   const known = WRAPPERS.map((key) => page[key]).find((value) => typeof value === 'object' && value !== null);
   if (known) return [known].flat();
   const lists = Object.values(page).filter((value) => Array.isArray(value) && isObject(value[0]));
@@ -86,8 +96,7 @@ export function objectReader(
       const own = isOwn ? pickValues(row.columns, cells) : {};
       return events.map((event) => wanted(event, own, chosen));
     }
-    const isRow = row.isRecord || row.columns.fields.some(([field]) => required.includes(field));
-    const contents = isRow || depth >= MAX_JSON_DEPTH ? undefined : contentsOf(value);
+    const contents = depth < MAX_JSON_DEPTH ? contentsOf(value, row, cells, required) : undefined;
     if (!contents) return [tooLong ? { fault: tooLong } : row.read(cells)];
     const context = Object.entries(pickValues(row.columns, cells)).filter(([field]) =>
       CONTEXT.includes(field),

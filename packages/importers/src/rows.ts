@@ -63,7 +63,7 @@ export interface Table {
   /** Rows in order, a block at a time. Empty rows and repeats of the header are no rows. */
   blocks: AsyncGenerator<Row[]>;
   /** Lets go of the file. Only needed if its blocks are never asked for. */
-  close?: () => Promise<void>;
+  close?: () => void;
 }
 
 /** Adds the readings of one line to `rows`, and reports those that are skipped. */

@@ -1,12 +1,12 @@
 import { UserError } from '@coursepulse/core';
-import { asUtf8, openBytes, peek, seekable, type Source } from './bytes.js';
+import { openBinary } from './binary/table.js';
+import { asUtf8, openBytes, peek, type Source } from './bytes.js';
 import type { Shape } from './columns.js';
 import { openCsv } from './csv-table.js';
 import { isBlank } from './grid.js';
-import { HEADER_SEARCH_LINES } from './header.js';
 import { isJson, openJson } from './json-table.js';
 import type { Job } from './layout.js';
-import { MAX_RECORD_LENGTH } from './limits.js';
+import { HEADER_SEARCH_LINES, MAX_RECORD_LENGTH } from './limits.js';
 import { ratingReader, scaleWatcher } from './ratings.js';
 import type { ReadOptions, Row, Table } from './rows.js';
 
@@ -15,10 +15,8 @@ const [ZIP, PARQUET, OLD_EXCEL] = ['504b0304', '50415231', 'd0cf11e0'];
 
 async function openFormat(source: Source, job: Job): Promise<Table> {
   const { path, options } = job;
-  // Loaded only when needed, since most commands start in well under a second.
-  if (source.magic === ZIP) return (await import('./xlsx.js')).openWorkbook(source.bytes, job);
-  if (source.magic === PARQUET)
-    return (await import('./parquet.js')).openParquet(await seekable(path, source), job);
+  if (source.magic === ZIP) return openBinary('xlsx', source, job);
+  if (source.magic === PARQUET) return openBinary('Parquet', source, job);
   if (source.magic === OLD_EXCEL)
     throw new UserError(
       `${path} is an xls workbook, or has a password. Save it as xlsx or CSV, without one.`,
@@ -63,15 +61,15 @@ export async function openTable(path: string, shape: Shape, options: ReadOptions
     source.close();
     throw error;
   });
-  const close = async (): Promise<void> => {
+  const close = (): void => {
     source.close();
-    await table.close?.();
+    table.close?.();
   };
   async function* blocks(): AsyncGenerator<Row[]> {
     try {
       yield* declared(table.blocks, job);
     } finally {
-      await close();
+      close();
     }
   }
   return { names: table.names, blocks: blocks(), close };

@@ -61,7 +61,7 @@ export async function openFiles(
   if (inputs.filter(({ path }) => path === '-').length > 1)
     throw new UserError('Only one input can be standard input.');
   const files: (FileInput & Awaited<ReturnType<typeof importRecords>>)[] = [];
-  const closeAll = (): Promise<unknown> => Promise.all(files.map(async (file) => file.close?.()));
+  const closeAll = (): void => files.forEach((file) => file.close?.());
   try {
     for (const input of inputs)
       files.push({ ...input, ...(await importRecords(input.kind, input.path, options)) });
@@ -71,7 +71,7 @@ export async function openFiles(
       files.map(({ names }) => names),
     );
   } catch (error) {
-    await closeAll();
+    closeAll();
     throw error;
   }
 
@@ -82,7 +82,7 @@ export async function openFiles(
         for await (const rows of batches) yield rows.map((row) => outgoing(file, row));
       }
     } finally {
-      await closeAll();
+      closeAll();
     }
   })();
 }
