@@ -51,7 +51,29 @@ describe('common column names', () => {
     expect(await records('Comment,Course\nFine,Knots', { map: { text: 'Comment' } })).toEqual([plain]);
   });
 
+  test('a bare rating is read as its neighbours are', async () => {
+    const courses = async (key) =>
+      (await records(`{"rating":4,"course":"Knots"}\n{"${key}":"Fine","course":"Knots"}`)).map(
+        (row) => row.course_id,
+      );
+    expect(await courses('comment')).toEqual(['Knots', 'Knots']);
+    expect(await courses('text')).toEqual([undefined, undefined]);
+    expect(await ratings('Course,Stars\nKnots,4', { map: { text: '-' } })).toEqual([4]);
+  });
+
+  test.each(['2024/03/25 3:00:00 PM GMT+1', '2024/03/25 7:30:00 PM GMT+5:30', '3/25/2024 10:00:00 AM EDT'])(
+    "a form's time, %s",
+    async (time) => {
+      expect((await records(`Timestamp,Feedback\n${time},Fine`))[0].created_at).toBe(
+        Date.UTC(2024, 2, 25, 14),
+      );
+    },
+  );
+
   test('a field can be left out, set, or read from a nested key', async () => {
+    expect(await records('Comment,Date\nFine,week 3')).toEqual([
+      expect.stringContaining('--map created_at=-'),
+    ]);
     const options = { map: { created_at: '-' }, set: { course_id: 'Knots' } };
     expect(await records('id,Comment,Date\n1,Fine,week 3', options)).toEqual([
       { review_id: '1', text: 'Fine', course_id: 'Knots' },

@@ -90,9 +90,7 @@ export function exactColumns(
   choices: ColumnChoices,
 ): Columns | undefined {
   const columns = locateColumns(names, shape, choices, true);
-  const byName = shape.fields.every(
-    (field) => isOneName(names, choices.map?.[field] ?? []) || !choices.map?.[field],
-  );
+  const byName = shape.fields.every((field) => !choices.map?.[field] || isOneName(names, choices.map[field]));
   return byName && isUsable(columns) ? columns : undefined;
 }
 

@@ -25,7 +25,7 @@ test.each([
   '45376',
   '2024',
   '202403',
-  '2024-03-25 14:05 EST',
+  '2024-03-25 14:05 CST',
 ])('does not guess at %s', (text) => expect(() => parseTime('at', text)).toThrow('at is not a date'));
 
 test('an ambiguous date names the flag that settles it', () => {

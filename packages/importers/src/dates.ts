@@ -15,6 +15,30 @@ const TWITTER = /^[a-z]{3} ([a-z]{3} \d\d) (\S+ [+-]\d{4}) (\d{4})$/i;
 const TIME =
   /^(?:(?:T|,? +(?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?([ap]m)?)? ?(?:Z|UTC|GMT)?(?:([+-])(\d\d):?(\d\d)?)?$/i;
 
+/** As form builders write a zone. CST, IST and BST are left out, since each is more than one. */
+const ZONES = new Map(
+  Object.entries({
+    EST: -5,
+    EDT: -4,
+    CDT: -5,
+    MST: -7,
+    MDT: -6,
+    PST: -8,
+    PDT: -7,
+    CET: 1,
+    CEST: 2,
+    EET: 2,
+    EEST: 3,
+  }),
+);
+
+/** Turns "EST" and "GMT+1" into offsets of two digits. */
+function withOffset(time: string): string {
+  const hours = ZONES.get(time.slice(time.lastIndexOf(' ') + 1));
+  const zoned = hours ? time.replace(/\w+$/, `GMT${hours > 0 ? '+' : ''}${hours}`) : time;
+  return zoned.replace(/(?<=(?:GMT|UTC)[+-])\d(?=:\d\d$|$)/, '0$&');
+}
+
 /** The order that a date proves, as 25/03/2024 does. A date with dots is day-first wherever it is written. */
 export function provenOrder(value: unknown): DateOrder | undefined {
   const [, first, separator, second] = (typeof value === 'string' && YEAR_LAST.exec(value.trim())) || [];
@@ -60,7 +84,7 @@ function parse(field: string, text: string, order?: DateOrder): number {
   if (/^\d{9,13}(?:\.\d+)?$/.test(text)) return Math.round(Number(text) * (Number(text) < 1e11 ? 1000 : 1));
 
   const [[year = NaN, month = NaN, day = NaN] = [], rest = ''] = dateParts(field, text, order) ?? [];
-  const time = TIME.exec(rest);
+  const time = TIME.exec(rest) ?? TIME.exec(withOffset(rest));
   const midnight = new Date(Date.UTC(year, month - 1, day));
   if (!time || midnight.getUTCMonth() !== month - 1) return NaN;
 

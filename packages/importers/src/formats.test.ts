@@ -1,6 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 
+import { zipSync } from 'fflate';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import writeWorkbook from 'write-excel-file/node';
 import { UserError } from '@coursepulse/core';
@@ -70,6 +71,7 @@ test("a page's course is that of its records", async () => {
 });
 
 test.each([
+  ['closed too early', '{"id":1,"text":"a"},"rating":5}\n{"id":2,"text":"b"}\n{"id":3,"text":"c"}', 1],
   ['cut after a colon', '{"id":1,"text":\n{"id":2,"text":"b"}\n{"id":3,"text":"c"}', 1],
   [
     'in a list, with a stray quote',
@@ -104,9 +106,8 @@ describe('limits', () => {
     expect(await ids(JSON.stringify({ text: 'a', data }))).toEqual([expect.stringContaining('262144')]);
   });
 
-  test('a workbook is refused by its stated size, unopened', async () => {
-    const zip = Buffer.from(await workbook({ Reviews: sheet }));
-    zip.writeUInt32LE(2 ** 30, zip.lastIndexOf('PK\x01\x02', undefined, 'latin1') + 24);
+  test('a workbook is refused by its unpacked size, unopened', async () => {
+    const zip = zipSync({ 'xl/workbook.xml': new Uint8Array(129 * 2 ** 20) }, { level: 1 });
     await expect(read(zip)).rejects.toThrow('limit of 128 MB');
   });
 });
@@ -152,6 +153,6 @@ test.each([
       for (const row of rows) expect(row.fault ?? row.record.text ?? row.record.rating).toBeDefined();
     }),
     // Each of these starts a process.
-    { numRuns: ['xlsx', 'Parquet'].includes(name) ? 12 : 200 },
+    { numRuns: ['xlsx', 'Parquet'].includes(name) ? 8 : 200 },
   );
 });

@@ -8,8 +8,8 @@ export interface JsonPiece {
 
 const [LF, CR, SPACE, QUOTE, COMMA, COLON, BACKSLASH] = Buffer.from('\n\r ",:\\');
 const [OPEN_LIST, CLOSE_LIST, OPEN, CLOSE] = Buffer.from('[]{}');
-/** Between values: separators, the end of a list, and the bytes of a byte-order mark. */
-const BETWEEN = new Set([COMMA, CLOSE_LIST, 0xef, 0xbb, 0xbf]);
+const BYTE_ORDER_MARK = Buffer.from('\uFEFF');
+const BETWEEN = new Set([COMMA, CLOSE_LIST, ...BYTE_ORDER_MARK]);
 const KEPT_OF_REFUSED = 4096;
 
 /**
@@ -31,8 +31,8 @@ export class JsonSplitter {
   /** The value's last byte outside strings and spaces. */
   private last = 0;
 
-  /** @param byLine whether the text is known to have a value on each line */
-  constructor(private byLine: boolean) {}
+  /** @param byLine the text is JSON Lines, so a value is its whole line, whatever its brackets say */
+  constructor(private readonly byLine: boolean) {}
 
   read(chunk: Buffer): JsonPiece[] {
     const pieces: JsonPiece[] = [];
@@ -41,8 +41,7 @@ export class JsonSplitter {
       const byte = chunk[at]!;
       if (this.startLine && this.endsBefore(byte)) this.finish(chunk.subarray(from, at), pieces);
       if (!this.startLine && this.startsAt(byte)) [this.startLine, from] = [this.line, at];
-      if (this.startLine && this.endsAt(byte)) {
-        this.byLine ||= !this.inList && this.startLine === this.line;
+      if (this.startLine && this.endsAt(byte) && !this.byLine) {
         this.finish(chunk.subarray(from, at + 1), pieces);
       } else if (this.depth > MAX_JSON_DEPTH && !this.refused) {
         this.held.push(chunk.subarray(from, at));
@@ -64,6 +63,7 @@ export class JsonSplitter {
   }
 
   private startsAt(byte: number): boolean {
+    if (this.byLine) return byte > SPACE! && !BYTE_ORDER_MARK.includes(byte);
     if (byte === OPEN_LIST && !this.inList) return !(this.inList = true);
     if (byte === CLOSE_LIST) this.inList = false;
     return byte > SPACE! && !BETWEEN.has(byte);
@@ -71,14 +71,14 @@ export class JsonSplitter {
 
   private endsBefore(byte: number): boolean {
     if (byte === LF || byte === CR) {
-      const isCut = this.inString || (this.byLine && !(this.depth === 1 && this.last === OPEN));
+      const isCut = this.inString && this.startLine === this.line;
       [this.inString, this.escaped] = [false, false];
-      return this.depth === 0 || (isCut && this.startLine === this.line);
+      return this.byLine || this.depth === 0 || isCut;
     }
     if (this.inString) return false;
     if (this.depth === 0) return this.inList && (byte === COMMA || byte === CLOSE_LIST);
     if (byte !== OPEN || (this.previous !== LF && this.previous !== CR)) return false;
-    return this.byLine || (this.last !== COMMA && this.last !== COLON && this.last !== OPEN_LIST);
+    return this.last !== COMMA && this.last !== COLON && this.last !== OPEN_LIST;
   }
 
   private endsAt(byte: number): boolean {

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { BadRecord } from '@coursepulse/core';
 import { parseJson } from '@coursepulse/events';
+import { locateColumns } from './columns.js';
 import { type JsonPiece, JsonSplitter } from './json-splitter.js';
 import type { Job } from './layout.js';
 import { MAX_RECORD_LENGTH, RECORD_TOO_LONG } from './limits.js';
@@ -10,22 +11,45 @@ import { collector, type Reading, type Row, type Table } from './rows.js';
 
 /** A comment in a log, or the fence around JSON that was copied from a page. */
 const REMARK = /^(?:#|\/\/|```)/;
-const LINE_AFTER_LINE = /\}[ \t]*[\r\n]+\{[^\r\n]*\}[ \t]*(?:[\r\n]|$)/;
+const JSON_LINES_NAME = /\.(?:jsonl|ndjson)(?:\.gz)?$/i;
 const MOST_MAPPINGS = 5;
 
+function linesOf(start: string): string[] {
+  return start
+    .split(/[\r\n]+/)
+    .map((line) => line.trim())
+    .filter((line) => line && !REMARK.test(line));
+}
+
+/** Two lines in a row that each hold an object are JSON Lines. In a list there would be a comma between them. */
+function isJsonLines(start: string, path: string): boolean {
+  const lines = linesOf(start);
+
+  const isObject = (line = ''): boolean => line.startsWith('{') && line.endsWith('}');
+  if (lines.some((line, i) => isObject(line) && isObject(lines[i + 1]))) return true;
+  return JSON_LINES_NAME.test(path) && !/^(?:\[|\{$)/.test(lines[0] ?? '');
+}
+
 export function isJson(start: string, path: string): boolean {
-  if (/\.(?:jsonl|ndjson)(?:\.gz)?$/i.test(path) && !start.includes('\0')) return true;
-  const lines = start.split(/[\r\n]+/).map((line) => line.trim());
-  const [first = '', second = ''] = lines.filter((line) => line && !REMARK.test(line));
+  if (JSON_LINES_NAME.test(path) && !start.includes('\0')) return true;
+  const [first = '', second = ''] = linesOf(start);
   // A log may have been cut in the middle of a line.
   const isCutLog = first.endsWith('}') && second.startsWith('{"');
   return isCutLog || /^(?:\{|\[\s*[{\]])/.test(first + second);
 }
 
+/** Whether the keys at the start of a file name the required fields, but not by the fields' own names. */
+function hasCommonNames(start: string, { shape, options }: Job): boolean {
+  const keys = [...new Set([...start.matchAll(/"([^"\\\n]{1,60})"\s*:/g)].map(([, key]) => key!))];
+  const lacks = (exact: boolean): boolean => locateColumns(keys, shape, options, exact).missing !== undefined;
+  return lacks(true) && !lacks(false);
+}
+
 /** Opens JSON in any arrangement, given as UTF-8. `start` is its beginning. */
 export function openJson(start: string, bytes: AsyncIterable<Buffer>, { path, shape, options }: Job): Table {
   const told = new Set<string>();
-  const read = objectReader(shape, options, (mapping) => {
+  const choices = { ...options, commonNames: hasCommonNames(start, { path, shape, options }) };
+  const read = objectReader(shape, choices, (mapping) => {
     if (told.has(mapping.text) || told.size === MOST_MAPPINGS) return;
     told.add(mapping.text);
     options.onMapping?.(mapping, path);
@@ -46,18 +70,12 @@ export function openJson(start: string, bytes: AsyncIterable<Buffer>, { path, sh
     for (const piece of pieces) {
       const text = piece.bytes.toString().trim();
       if (REMARK.test(text) || !(text || piece.fault)) continue;
-      const readings = readingsOf(piece, text);
-      // Each record of a page stands for itself, or the page would be counted and digested once for each.
-      if (readings.length === 1) collect(rows, readings, piece.line, text);
-      else {
-        for (const [i, reading] of readings.entries())
-          collect(rows, [reading], piece.line, JSON.stringify([i, reading]));
-      }
+      collect(rows, readingsOf(piece, text), piece.line, text);
     }
     return rows;
   }
   async function* blocks(): AsyncGenerator<Row[]> {
-    const splitter = new JsonSplitter(LINE_AFTER_LINE.test(start));
+    const splitter = new JsonSplitter(isJsonLines(start, path));
     for await (const chunk of bytes) yield rowsOf(splitter.read(chunk));
     yield rowsOf(splitter.end());
   }

@@ -13,6 +13,11 @@ export interface Keyed {
   read: (cells: unknown[]) => Reading;
 }
 
+export interface KeyChoices extends ColumnChoices {
+  /** The other objects of the file are known to have common names, not the fields' own. */
+  commonNames?: boolean;
+}
+
 const MOST_REMEMBERED = 200;
 
 /** A review whose words are under another name would otherwise be stored as a bare rating. */
@@ -20,18 +25,18 @@ function hasUnreadWords(used: Set<number>, cells: unknown[]): boolean {
   return cells.some((cell, i) => !used.has(i) && typeof cell === 'string' && /\p{L} \p{L}/u.test(cell));
 }
 
-function columnsOf(keys: string[], shape: Shape, choices: ColumnChoices): [Columns, isRecord: boolean] {
+function columnsOf(keys: string[], shape: Shape, choices: KeyChoices): [Columns, isRecord: boolean] {
   const exact = exactColumns(keys, shape, choices);
   if (exact) return [exact, true];
   const common = locateColumns(keys, shape, choices, false);
   if (!common.missing) return [common, true];
-  // A bare rating or a deletion has no text, and is as much under the fields' own names as its neighbours.
-  const own = locateColumns(keys, shape, choices, true);
+  // A bare rating or a deletion has no text, and so does not show which names it is under.
+  const own = choices.commonNames ? common : locateColumns(keys, shape, choices, true);
   const isWhole = own.fields.some(([field]) => field === 'rating' || field === 'deleted');
   return isWhole ? [own, true] : [common, false];
 }
 
-function keyed(keys: string[], shape: Shape, choices: ColumnChoices, tell?: (m: Mapping) => void): Keyed {
+function keyed(keys: string[], shape: Shape, choices: KeyChoices, tell?: (m: Mapping) => void): Keyed {
   const [columns, isRecord] = columnsOf(keys, shape, choices);
   const { doubt, exact } = columns;
   const used = new Set(indexesOf(columns));
@@ -65,7 +70,7 @@ function keyed(keys: string[], shape: Shape, choices: ColumnChoices, tell?: (m: 
 /** Matches keys to fields. Objects nearly always have one of a few sets of keys, so the matches are kept. */
 export function keyMatcher(
   shape: Shape,
-  choices: ColumnChoices,
+  choices: KeyChoices,
   tell?: (mapping: Mapping) => void,
 ): (keys: string[]) => Keyed {
   const known = new Map<string, Keyed>();

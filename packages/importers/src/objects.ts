@@ -1,4 +1,3 @@
-import type { ColumnChoices } from './choices.js';
 import type { Shape } from './columns.js';
 import { caliper } from './events/caliper.js';
 import { at, type Event, type Format, isObject, type Json } from './events/event.js';
@@ -6,7 +5,7 @@ import { openEdx } from './events/openedx.js';
 import { twitter } from './events/twitter.js';
 import { xapi } from './events/xapi.js';
 import { MAX_JSON_DEPTH, MAX_PAGE_RECORDS } from './limits.js';
-import { type Keyed, keyMatcher } from './object-columns.js';
+import { type KeyChoices, type Keyed, keyMatcher } from './object-columns.js';
 import { pickValues } from './pick.js';
 import type { Mapping, Reading, Values } from './rows.js';
 
@@ -40,7 +39,7 @@ function contentsOf(
  */
 export function objectReader(
   shape: Shape,
-  choices: ColumnChoices,
+  choices: KeyChoices,
   tell?: (mapping: Mapping) => void,
 ): (value: unknown, tooLong?: string) => Reading[] {
   const match = keyMatcher(shape, choices, tell);

@@ -112,12 +112,15 @@ function parseRecord(kind: Kind, values: Record<string, unknown>, order?: DateOr
 /** A valid record, or why there is none and what a dead letter may keep. */
 export type Validated = { record: RawRecord } | { fault: string; kept?: string };
 
-export function validate(kind: Kind, { values, partial }: Found, order?: DateOrder): Validated {
+export function validate(kind: Kind, { values, partial, exact }: Found, order?: DateOrder): Validated {
   try {
     return { record: parseRecord(kind, values, order) };
   } catch (error) {
-    if (error instanceof BadRecord) return { fault: error.message, kept: keptOf(values, partial) };
-    throw error;
+    if (!(error instanceof BadRecord)) throw error;
+    // A column that was taken by a common name may hold something else, such as "week 3".
+    const date = exact === false ? /^(\w+) is not a date/.exec(error.message)?.[1] : undefined;
+    const fault = error.message + (date ? `, or leave it out with --map ${date}=-` : '');
+    return { fault, kept: keptOf(values, partial) };
   }
 }
 

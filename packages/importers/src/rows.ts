@@ -71,9 +71,10 @@ export type Collect = (rows: Row[], readings: Reading[], line: number, text: str
 
 export function collector(path: string, { onSkip }: ReadOptions): Collect {
   return (rows, readings, line, text) => {
-    for (const reading of readings) {
+    for (const [i, reading] of readings.entries()) {
       if ('skip' in reading) onSkip?.(reading, line, path);
-      else rows.push({ line, text, ...reading });
+      // Each record of a page stands for itself, or the page would be counted and digested once for each.
+      else rows.push({ line, text: readings.length > 1 ? JSON.stringify([i, reading]) : text, ...reading });
     }
   };
 }

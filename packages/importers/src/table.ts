@@ -1,6 +1,7 @@
 import { UserError } from '@coursepulse/core';
 import { openBinary } from './binary/table.js';
 import { asUtf8, openBytes, peek, type Source } from './bytes.js';
+import { NO_COLUMN } from './choices.js';
 import type { Shape } from './columns.js';
 import { openCsv } from './csv-table.js';
 import { isBlank } from './grid.js';
@@ -54,7 +55,10 @@ async function* declared(blocks: AsyncIterable<Row[]>, { path, shape, options }:
  * required column.
  */
 export async function openTable(path: string, shape: Shape, options: ReadOptions = {}): Promise<Table> {
-  const required = shape.required.filter((fields) => !fields.some((field) => options.set?.[field]));
+  const isRatingsOnly = shape.kind === 'review' && options.map?.text === NO_COLUMN;
+  const required = shape.required.filter(
+    (fields) => !isRatingsOnly && !fields.some((field) => options.set?.[field]),
+  );
   const job = { path, shape: { ...shape, required }, options };
   const source = await openBytes(path, options.onBytes);
   const table = await openFormat(source, job).catch((error: unknown) => {
