@@ -89,7 +89,7 @@ export class JsonSplitter {
     }
     if (byte <= SPACE!) return false;
     // Text that does not begin with a bracket is no record, and runs to the end of its line.
-    const counts = this.depth > 0 || this.last === 0;
+    const counts = this.depth > 0 || this.last === 0 || this.byLine;
     this.last = byte;
     if (byte === QUOTE) this.inString = true;
     else if ((byte === OPEN || byte === OPEN_LIST) && counts) this.depth++;

@@ -12,12 +12,14 @@ import { collector, type Reading, type Row, type Table } from './rows.js';
 /** A comment in a log, or the fence around JSON that was copied from a page. */
 const REMARK = /^(?:#|\/\/|```)/;
 const JSON_LINES_NAME = /\.(?:jsonl|ndjson)(?:\.gz)?$/i;
+/** What a logger writes before each event, as in Open edX's tracking log under Tutor. */
+const LOG_PREFIX = /^\d{4}-\d\d-\d\d[ T][^{]{1,300} - (?=\{")/;
 const MOST_MAPPINGS = 5;
 
 function linesOf(start: string): string[] {
   return start
     .split(/[\r\n]+/)
-    .map((line) => line.trim())
+    .map((line) => line.trim().replace(LOG_PREFIX, ''))
     .filter((line) => line && !REMARK.test(line));
 }
 
@@ -27,6 +29,7 @@ function isJsonLines(start: string, path: string): boolean {
 
   const isObject = (line = ''): boolean => line.startsWith('{') && line.endsWith('}');
   if (lines.some((line, i) => isObject(line) && isObject(lines[i + 1]))) return true;
+  if (LOG_PREFIX.test(start)) return true;
   return JSON_LINES_NAME.test(path) && !/^(?:\[|\{$)/.test(lines[0] ?? '');
 }
 
@@ -68,7 +71,7 @@ export function openJson(start: string, bytes: AsyncIterable<Buffer>, { path, sh
   function rowsOf(pieces: JsonPiece[]): Row[] {
     const rows: Row[] = [];
     for (const piece of pieces) {
-      const text = piece.bytes.toString().trim();
+      const text = piece.bytes.toString().trim().replace(LOG_PREFIX, '');
       if (REMARK.test(text) || !(text || piece.fault)) continue;
       collect(rows, readingsOf(piece, text), piece.line, text);
     }

@@ -6,15 +6,18 @@ export function withoutPoint(id: string): string {
   return id.endsWith('0') ? id.replace(/^\s*(\d+)\.0+$/, '$1') : id;
 }
 
+/** A single value as trimmed text. A list or an object has none. */
+export function textOf(cell: unknown): string {
+  return typeof cell === 'string' || typeof cell === 'number' || typeof cell === 'boolean'
+    ? String(cell).trim()
+    : '';
+}
+
 /** Each answer on a form is a paragraph. A list or an object among them is passed on, to be refused. */
 function joined(answers: unknown[]): unknown {
-  const given = answers.filter((answer) => answer !== null && answer !== undefined);
   return (
-    given.find((answer) => typeof answer === 'object') ??
-    given
-      .map((answer) => (answer as string).toString().trim())
-      .filter(Boolean)
-      .join('\n\n')
+    answers.find((answer) => answer && typeof answer === 'object') ??
+    answers.map(textOf).filter(Boolean).join('\n\n')
   );
 }
 

@@ -1,5 +1,6 @@
 import { UserError } from '@coursepulse/core';
 import { keptOf } from './persons.js';
+import { textOf } from './pick.js';
 import type { RatingScale } from './rating-scale.js';
 import type { Row } from './rows.js';
 import { toNumber } from './values.js';
@@ -14,7 +15,7 @@ const WORDED = new RegExp(
 const WATCHED = 1_000;
 
 function numberIn(rating: unknown, best: number): number {
-  const text = typeof rating === 'string' || typeof rating === 'number' ? String(rating).trim() : '';
+  const text = textOf(rating);
   const [, number = text, outOf = best] = WORDED.exec(text) ?? [];
   return Number(outOf) === best ? toNumber(number) : NaN;
 }

@@ -34,6 +34,18 @@ test('xAPI: graded answers and posts, and nothing else', async () => {
   ]);
 });
 
+test('xAPI: a deleted post is withdrawn', async () => {
+  const deletion = { ...XAPI.thread, id: 's6', verb: { id: 'http://activitystrea.ms/delete' } };
+  const [post, withdrawal] = (await as('post', [XAPI.thread, deletion])).records;
+  expect([recordId('post', withdrawal), withdrawal.deleted]).toEqual([recordId('post', post), true]);
+});
+
+test("Open edX: a logger's prefix is passed over", async () => {
+  const line = `2024-03-25 10:00:00,001 INFO 7 [tracking] [user 12] logger.py:41 - ${JSON.stringify(EDX.comment)}\n`;
+  expect((await as('post', line)).records).toEqual((await as('post', EDX.comment)).records);
+  expect((await as('post', line + line)).records).toHaveLength(2);
+});
+
 test('Caliper: a new grade is an edit of its attempt, and a message is a post', async () => {
   const regraded = {
     ...CALIPER.graded,

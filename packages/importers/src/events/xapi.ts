@@ -102,6 +102,11 @@ function post(statement: Json, verb: string, type: string): Event {
 function eventOf(statement: Json): Event {
   const [verb, type] = [lastPart(textAt(statement, 'verb.id')), typeOf(statement.object)];
   if ([...THREADS, ...REPLIES, ...FORUMS].includes(type)) {
+    if ((verb === 'delete' || verb === 'deleted') && !FORUMS.includes(type)) {
+      const { course_id } = common(statement, 'author_id');
+      const values = { post_id: textAt(statement, 'object.id'), course_id, deleted: true };
+      return { kind: 'post', values };
+    }
     const isWriting = REPLYING.includes(verb) || STARTING.includes(verb);
     return isWriting ? post(statement, verb, type) : OTHER_EVENT;
   }

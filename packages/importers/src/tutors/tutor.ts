@@ -2,7 +2,7 @@ import { digest } from '@coursepulse/events';
 import { plainName } from '../aliases.js';
 import { chosenColumns, NO_COLUMN } from '../choices.js';
 import { Occurrences } from '../occurrences.js';
-import { withoutPoint } from '../pick.js';
+import { textOf, withoutPoint } from '../pick.js';
 import type { Collect, Reading, ReadOptions, Row } from '../rows.js';
 
 /** How one tutor's export is read as attempts. */
@@ -53,7 +53,7 @@ export class TutorHeader {
     this.used.push(...indexes);
     return (cells) => {
       for (const index of indexes) {
-        const text = ((cells[index] ?? '') as string).toString().trim();
+        const text = textOf(cells[index]);
         // R writes NA for an empty cell, and many of these exports have been through it.
         if (text && text !== 'NA') return withoutPoint(text);
       }
