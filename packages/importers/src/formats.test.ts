@@ -107,8 +107,8 @@ describe('limits', () => {
   });
 
   test('a workbook is refused by its unpacked size, unopened', async () => {
-    const zip = zipSync({ 'xl/workbook.xml': new Uint8Array(129 * 2 ** 20) }, { level: 1 });
-    await expect(read(zip)).rejects.toThrow('limit of 128 MB');
+    const zip = zipSync({ 'xl/workbook.xml': new Uint8Array(65 * 2 ** 20) }, { level: 1 });
+    await expect(read(zip)).rejects.toThrow('limit of 64 MB');
   });
 });
 

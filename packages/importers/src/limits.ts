@@ -15,7 +15,7 @@ export const MAX_JSON_BYTES = 16 * MB;
 export const MAX_PAGE_RECORDS = 200_000;
 export const MAX_JSON_DEPTH = 100;
 /** A workbook, and one row group of a Parquet file, is held in memory whole. Both sizes are unpacked. */
-export const MAX_WORKBOOK_BYTES = 128 * MB;
+export const MAX_WORKBOOK_BYTES = 64 * MB;
 export const MAX_ROW_GROUP_BYTES = 256 * MB;
 export const MAX_ROW_GROUP_VALUES = 50_000_000;
 export const MAX_DECODER_BYTES = 1024 * MB;
