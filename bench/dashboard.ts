@@ -55,7 +55,8 @@ for (const id of [undefined, 'course-0', 'course-150']) {
     slowest: seconds(slowest),
     which,
   };
-  if (process.env.ALL) console.log(times.filter(([time]) => time > 0.4));
+  for (const [time, name] of times)
+    if (time >= 1) console.log(`Over a second: ${name}, ${time.toFixed(2)} s`);
 }
 console.table(results);
 await warehouse.close();

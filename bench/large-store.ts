@@ -36,6 +36,10 @@ const TABLES: Record<string, [number, string]> = {
     `${TEXT}, 'A synthetic post.' AS text, toString(number) AS post_id, toString(intDiv(number, 3)) AS thread_id,
      number % 4 = 0 AS question, number % 5 = 1 AS answer, number % 8 = 0 AS confusion, number % 12 = 0 AS urgency`,
   ],
+  intervention_rows: [
+    125_000,
+    `lower(hex(sipHash128(4 * number))) AS id, ${course('4 * number')} AS course_id, 'refer' AS action`,
+  ],
   attempt_rows: [
     50_000_000,
     `${ID}, ${course(LEARNER)} AS course_id, lower(hex(sipHash128(${LEARNER}))) AS subject, 'learner-' || toString(${LEARNER}) AS learner_id,

@@ -90,7 +90,7 @@ test('run and sql work on the folder, in turn with requests', async () => {
 
 test.each([
   ['/ingest/reviews', 'a,b\n1,2\n', 400, 'text'],
-  ['/ingest/reviews?mapp=x', 'text\nhi\n', 400, 'no parameter mapp'],
+  ['/ingest/reviews?mapp=x', 'text\nhi\n', 400, "unknown option '--mapp"],
   ['/ingest/grades', '', 404, '/ingest/reviews'],
   ['/ingest/reviews', 'text,rating\nhi,9\n', 422, 'rating'],
 ])('%s with %j is refused', async (to, body, code, message) => {

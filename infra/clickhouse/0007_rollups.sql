@@ -184,6 +184,22 @@ CREATE OR REPLACE VIEW forum_cells AS
 SELECT * EXCEPT refresh, fromUnixTimestamp64Milli(refresh, 'UTC') AS as_of FROM forum_cells_rollup
 WHERE refresh = (SELECT max(refresh) FROM refreshes WHERE rollup = 'forum_cells');
 
+-- The head of each course's forum_triage, for the report.
+CREATE OR REPLACE VIEW open_posts_source AS
+SELECT org_id, if(known.alias = '', post.course_id, known.canonical_id) AS course_id, record_id, priority, created_at, leftUTF8(post.text, 300) AS text
+FROM forum_triage AS post
+LEFT ANY JOIN course_aliases AS known ON known.alias_org_id = post.org_id AND known.alias = post.course_id
+WHERE NOT answered
+ORDER BY priority DESC, created_at, record_id
+LIMIT 4 BY org_id, course_id;
+
+CREATE TABLE IF NOT EXISTS open_posts_rollup ENGINE = MergeTree PARTITION BY refresh ORDER BY (org_id, course_id)
+SETTINGS old_parts_lifetime = 1, fsync_after_insert = 1 EMPTY AS SELECT *, toUInt64(0) AS refresh FROM open_posts_source;
+
+CREATE OR REPLACE VIEW open_posts AS
+SELECT * EXCEPT refresh, fromUnixTimestamp64Milli(refresh, 'UTC') AS as_of FROM open_posts_rollup
+WHERE refresh = (SELECT max(refresh) FROM refreshes WHERE rollup = 'open_posts');
+
 -- Sums are of whole millionths, so that the order of addition cannot change them.
 CREATE OR REPLACE VIEW exercise_cells_source AS
 SELECT org_id, course_id, week, month, count() AS attempts, sum(toInt64(round(correct * 1e6))) / 1e6 AS credit

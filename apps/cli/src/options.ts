@@ -108,6 +108,13 @@ export function withDates(command: Command): Command {
     .addOption(new Option('--date-order <order>', 'how to read 01/02/2024').choices(['dmy', 'mdy']));
 }
 
+/** Everything that says how a file is read into records. */
+export function withReading(command: Command): Command {
+  return withDates(
+    withTable(command.option('--attribute <column...>', 'also keep these columns, as attributes')),
+  );
+}
+
 export function withInputs(command: Command): Command {
   command
     .option(
@@ -119,9 +126,8 @@ export function withInputs(command: Command): Command {
     .option(
       '--attempts <file...>',
       'exercise attempts: a table, such events, or an ASSISTments, DataShop or Moodle export',
-    )
-    .option('--attribute <column...>', 'also keep these columns, as attributes');
-  return withDates(withTable(command))
+    );
+  return withReading(command)
     .option('--strict', 'exit with 1 if any row is rejected')
     .option('--json', 'print the summary as JSON');
 }

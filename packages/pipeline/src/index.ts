@@ -1,4 +1,4 @@
-export { runEmbedded } from './embedded.js';
+export { type Feed, openEmbedded } from './embedded.js';
 export { type FileInput, openFiles } from './files.js';
 export { activeForum, activeForumModels } from './forum.js';
 export { activateDocuments, activateThreads } from './knowledge.js';
@@ -22,5 +22,4 @@ export { sentimentScorer } from './workers/sentiment-scorer.js';
 export { clickhouseSink } from './workers/sink.js';
 export { topicClassifier } from './workers/topic-classifier.js';
 export { retrace } from './retrace.js';
-export { EmbeddedPipeline } from './embedded-pipeline.js';
-export { type Own, owning } from './owner.js';
+export { type Own, Owner, owning } from './owner.js';

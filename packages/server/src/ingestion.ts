@@ -9,9 +9,8 @@ import { HTTPException } from 'hono/http-exception';
 import { UserError } from '@coursepulse/core';
 import { digest, KINDS } from '@coursepulse/events';
 import type { ImportOptions, RawRecord } from '@coursepulse/importers';
-import { openFiles } from '@coursepulse/pipeline';
+import { type Feed, openFiles, Tally } from '@coursepulse/pipeline';
 import type { Outgoing } from '@coursepulse/stream';
-import type { Intake } from './intake.js';
 
 const [MAX_BODY_MIB, MAX_WAITING] = [256, 64];
 
@@ -40,27 +39,6 @@ async function saveBody({ raw }: HonoRequest, folder: string): Promise<string> {
   return path;
 }
 
-function optionsOf(request: HonoRequest): ImportOptions {
-  const {
-    map = [],
-    attribute,
-    encoding,
-    'date-order': [dateOrder] = [],
-    ...others
-  } = request.queries() as Record<string, string[] | undefined>;
-  const [unknown] = Object.keys(others);
-  if (unknown)
-    throw new UserError(
-      `There is no parameter ${unknown}. The parameters are map, attribute, encoding and date-order.`,
-    );
-  if (dateOrder !== undefined && dateOrder !== 'dmy' && dateOrder !== 'mdy')
-    throw new UserError('date-order must be dmy or mdy.');
-  const pairs = map.map(
-    (pair) => [pair.slice(0, pair.indexOf('=')), pair.slice(pair.indexOf('=') + 1)] as const,
-  );
-  return { map: Object.fromEntries(pairs), attributes: attribute, encoding: encoding?.[0], dateOrder };
-}
-
 /** Equal events in two requests are two events, unless an id or a time of day says that they are one. */
 async function* asEvents(batches: AsyncIterable<Outgoing[]>, request: string): AsyncGenerator<Outgoing[]> {
   for await (const batch of batches) {
@@ -74,7 +52,7 @@ async function* asEvents(batches: AsyncIterable<Outgoing[]>, request: string): A
 }
 
 /** `POST /reviews`, `/tweets`, `/posts` or `/attempts` takes whatever `run` would, and answers once it is stored. */
-export function ingestion(intake: Intake): Hono {
+export function ingestion(feed: Feed, optionsOf: (params: URLSearchParams) => ImportOptions): Hono {
   let waiting = 0;
   return new Hono().post('/:kind', async (context) => {
     const { req } = context;
@@ -86,24 +64,31 @@ export function ingestion(intake: Intake): Hono {
       );
     if (waiting >= MAX_WAITING)
       throw refused(429, `${MAX_WAITING} requests are waiting already. Send this one again later.`);
-    const options = optionsOf(req);
+    const options = optionsOf(new URL(req.url).searchParams);
     waiting++;
     const folder = await mkdtemp(join(tmpdir(), 'coursepulse-'));
     try {
-      const batches = await openFiles([{ kind, path: await saveBody(req, folder) }], options);
+      const tally = new Tally();
+      let mapping: string | undefined;
+      const batches = await openFiles([{ kind, path: await saveBody(req, folder) }], {
+        ...options,
+        onSkip: tally.skip,
+        onMapping: ({ text }) => (mapping = text),
+      });
       const isEvents = /json/i.test(req.header('content-type') ?? '');
-      const tally = await intake.feed(
+      await feed(
         isEvents ? asEvents(batches, req.header('idempotency-key') ?? randomUUID()) : batches,
+        tally,
       );
       const { read, stored, duplicate, rejected, skipped, edits } = tally;
-      const reasons = [...tally.reasons].map(([reason, { count, firstAt }]) => ({
+      const reasons = [...tally.reasons, ...tally.skipReasons].map(([reason, { count, firstAt }]) => ({
         reason,
         count,
         first_at: firstAt,
       }));
       return context.json(
-        { read, stored, duplicate, rejected, skipped, edits, reasons },
-        rejected < read ? 200 : 422,
+        { read, stored, duplicate, rejected, skipped, edits, reasons, mapping },
+        stored + duplicate > 0 || (rejected === 0 && tally.otherKinds.size === 0) ? 200 : 422,
       );
     } catch (error) {
       throw error instanceof UserError

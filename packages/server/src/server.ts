@@ -3,6 +3,7 @@ import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { secureHeaders } from 'hono/secure-headers';
 import { log, type Settings, UserError } from '@coursepulse/core';
+import type { ImportOptions } from '@coursepulse/importers';
 import type { Own } from '@coursepulse/pipeline';
 import { announce, migrate, Refresher, refreshRollups, Warehouse } from '@coursepulse/warehouse';
 import {
@@ -23,6 +24,8 @@ export interface ServeOptions {
   data: string;
   host: string;
   port: number;
+  /** Reads a request's query parameters as `run` reads its options. */
+  importOptions: (params: URLSearchParams) => ImportOptions;
 }
 
 const MAX_SQL_MIB = 1;
@@ -39,7 +42,7 @@ function answerFailure(error: Error): Response {
 
 /** Holds an embedded store and serves it, until `own` closes everything. Returns the address. */
 export async function startServer(
-  { data, host, port }: ServeOptions,
+  { data, host, port, importOptions }: ServeOptions,
   settings: Settings,
   own: Own,
 ): Promise<string> {
@@ -68,7 +71,7 @@ export async function startServer(
   );
   app.get('/ping', (context) => context.text('Ok.\n'));
   if (token) app.use(tokenRequired(token));
-  app.route('/ingest', ingestion(intake));
+  app.route('/ingest', ingestion(intake.feed, importOptions));
   app.on(['GET', 'POST'], '/', async (context, next) => {
     await refresher.catchUp();
     const isSql = context.req.method === 'POST' || context.req.query('query') !== undefined;

@@ -14,6 +14,7 @@ const ROLLUPS: Record<string, string[]> = {
   course_advice: [REVIEWS],
   tweet_aspects_weekly: [TWEETS],
   forum_cells: [POSTS],
+  open_posts: [POSTS, 'intervention_rows'],
   exercise_cells: [ATTEMPTS],
   mastery_cells: [ATTEMPTS],
   hardest_exercises: [ATTEMPTS],

@@ -1,5 +1,5 @@
 import { readSettings } from '@coursepulse/core';
-import { runEmbedded } from '@coursepulse/pipeline';
+import { openEmbedded, owning } from '@coursepulse/pipeline';
 import { conclude, feedInputs } from '../inputs.js';
 import type { InputOptions, StoreOptions } from '../options.js';
 import { note, plural, print } from '../output.js';
@@ -8,7 +8,7 @@ import { locate, withWarehouse } from '../store.js';
 export default async function run(options: InputOptions & StoreOptions): Promise<void> {
   const tally = await feedInputs(options, (batches, counts) =>
     withWarehouse(locate(options), 'write', (warehouse) =>
-      runEmbedded(batches, warehouse, readSettings(), counts),
+      owning(async (own) => (await openEmbedded(warehouse, readSettings(), own))(batches, counts)),
     ),
   );
 

@@ -68,13 +68,14 @@ export function forumCurator(forum: ActiveForum, webhook?: Webhook): Worker<'tex
       // Before the posts are published, so that a stored post is one that the webhook has had its chance at.
       const refused = await webhook?.deliver(interventions);
       return {
+        // Drafts go first: a run that is repeated passes over every post that is stored.
         outputs: [
-          ...posts.map((value): Outgoing => ({ topic: 'labeled.posts', key: value.envelope.id, value })),
           ...interventions.map((value): Outgoing => ({
             topic: 'forum.interventions',
             key: value.envelope.id,
             value,
           })),
+          ...posts.map((value): Outgoing => ({ topic: 'labeled.posts', key: value.envelope.id, value })),
         ],
         rejections: batch.flatMap((of) => {
           const reason = refused?.get(of.value.envelope.id);

@@ -83,16 +83,19 @@ export const ratingGroups: Section = async (view) => {
 
 export const triage: Section = async (view) => {
   if (!view.course) return false;
-  const rows = await view.rows<{ text: string; created_at: string | null }>(`
-    SELECT leftUTF8(text, 300) AS text, created_at FROM forum_triage
-    WHERE org_id = {org_id:String} AND course_id IN (SELECT {course_id:String} UNION ALL SELECT alias FROM course_aliases WHERE alias_org_id = {org_id:String} AND canonical_id = {course_id:String})
-    LIMIT 4`);
+  const rows = await view.rows<{ text: string; created_at: string | null }>(
+    'SELECT text, created_at FROM open_posts WHERE $scope ORDER BY priority DESC, created_at, record_id',
+  );
   const items = rows.map(
     ({ text, created_at }) =>
       html`<li dir="auto">${text}<small>${created_at ? day(created_at) : 'undated'}</small></li>`,
   );
   return (
     items.length > 0 &&
-    card('Posts to answer first', 'The top of the view forum_triage.', html`<ol>${items}</ol>`)
+    card(
+      'Posts to answer first',
+      'The most pressing unanswered posts. The view forum_triage has all.',
+      html`<ol>${items}</ol>`,
+    )
   );
 };

@@ -27,7 +27,6 @@ export const RECORD_VIEWS: Record<string, View> = {
     row: 'course, day and aspect of relevant tweets',
     columns: { day: 'In UTC. NULL for undated tweets.' },
   },
-  posts: { row: 'forum post' },
   attempts: {
     row: 'attempt',
     columns: {

@@ -1,3 +1,4 @@
+import { FORUM_VIEWS } from './forum-views.js';
 import { RECORD_VIEWS } from './record-views.js';
 import { SUMMARY_VIEWS } from './summary-views.js';
 
@@ -8,4 +9,4 @@ export interface View {
 }
 
 /** The documented views. They are all that `export`, the SQL of `serve` and the analyst role can read. */
-export const VIEWS: Record<string, View> = { ...RECORD_VIEWS, ...SUMMARY_VIEWS };
+export const VIEWS: Record<string, View> = { ...RECORD_VIEWS, ...FORUM_VIEWS, ...SUMMARY_VIEWS };
