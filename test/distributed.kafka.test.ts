@@ -1,12 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { readdirSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import getPort from 'get-port';
 import { bundledPath, readSettings } from '@coursepulse/core';
+import { activate } from '@coursepulse/pipeline';
+import { Warehouse } from '@coursepulse/warehouse';
 import { withAdmin } from '../packages/stream/src/kafka/admin.js';
 import { createClient } from '../packages/stream/src/kafka/client.js';
 import { cli, jsonLines, ok, query, SAMPLE_ARGS, start, viewContents } from './support/cli.js';
 import { mockService } from './support/mock-service.js';
 import { scratch, until } from './support/scratch.js';
+import { untrainedDkt } from './support/tracing.js';
 
 const { file, path } = scratch();
 const WORKERS = readdirSync(bundledPath('apps')).filter((name) => !['cli', 'trainer'].includes(name));
@@ -83,10 +87,18 @@ const drained = () =>
     }
   });
 
+/** For the attempts that have no course. The sample's get the cold start. */
+async function activateDkt(location) {
+  const warehouse = await Warehouse.open(location);
+  const skills = Array.from({ length: 11 }, (_, i) => `e${i}`);
+  await activate(warehouse, 'tracing', untrainedDkt(skills, '')).finally(() => warehouse.close());
+}
+
 beforeAll(async () => {
   await launch('warehouse');
   await ok(['migrate'], { env });
   await ok(['knowledge', faq], { env });
+  await activateDkt({ url: env.CLICKHOUSE_URL });
   await Promise.all(WORKERS.map(launch));
 });
 afterAll(async () => {
@@ -114,6 +126,7 @@ test('separate workers give the views of an embedded run, though each is killed 
   ];
   const embedded = path();
   await ok(['knowledge', faq, '--data', embedded]);
+  await activateDkt({ folder: embedded });
   await ok(['run', '--data', embedded, ...inputs], { env: shared });
 
   // Each worker is killed as soon as it has had an effect, while input is still coming.
@@ -139,6 +152,12 @@ test('separate workers give the views of an embedded run, though each is killed 
   await drained();
 
   expect(await viewContents([], { env })).toEqual(await viewContents(['--data', embedded]));
+  expect(await sql('SELECT uniqExact(learner_id) AS learners FROM recommendations')).toEqual([
+    { learners: 37 },
+  ]);
+  const health = 'SELECT * EXCEPT as_of FROM course_health ORDER BY course_id';
+  const summary = await query(embedded, health);
+  await until(async () => isDeepStrictEqual(await sql(health), summary), 'the sink to refresh the rollups');
   const letters = 'SELECT * EXCEPT rejected_at FROM dead_letters';
   expect(await sql(letters)).toEqual(await query(embedded, letters));
   expect(await sql("SELECT text FROM review_sentences WHERE review_id = 'e1'")).toEqual([{ text: 'Short.' }]);

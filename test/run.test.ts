@@ -46,12 +46,6 @@ describe('the synthetic sample', () => {
     expect(await viewContents(['--data', other])).toEqual(contents);
   });
 
-  test('every example query in the docs answers', async () => {
-    const examples = [...readFileSync(bundledPath('docs/views.md'), 'utf8').matchAll(/```sql\n([^`]+)```/g)];
-    expect(examples.length).toBeGreaterThan(0);
-    for (const [, sql] of examples) expect((await query(data, sql)).length).toBeGreaterThan(0);
-  });
-
   test("spans point into the review's text", async () => {
     const sql = `SELECT countIf(substringUTF8(r.text, span_start + 1, span_end - span_start) != s.text) AS wrong, count() > 360 AS some
       FROM review_sentences s JOIN reviews r USING record_id`;

@@ -26,6 +26,9 @@ test('a store with the tables and the topic head of 0.1.0 opens whole', async ()
     { ...sentence, sentiment_model: 'old', other_topics: [], sentiment_votes: {} },
   ]);
   expect(await query(data, 'SELECT text, relevant FROM tweets')).toEqual([{ text: 'Hello', relevant: null }]);
+  expect(await query(data, 'SELECT reviews, scored_sentences FROM course_health')).toEqual([
+    { reviews: 1, scored_sentences: 1 },
+  ]);
   const labels = jsonLines(await ok(['label', 'topic', file('text\nI loved the pasta.\n'), '--data', data]));
   expect(labels).toMatchObject([{ topic: 'Food', topic_confidence: expect.closeTo(0.6613, 2) }]);
 });

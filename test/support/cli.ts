@@ -22,6 +22,7 @@ export const VIEWS = [
   'posts',
   'attempts',
   'mastery',
+  'recommendations',
   'forum_interventions',
   'forum_triage',
   'forum_threads',

@@ -1,6 +1,7 @@
 import { BadRecord, UserError } from '@coursepulse/core';
 import { checkChoices, openTable, readLabel } from '@coursepulse/importers';
 import { type CatalogueEntry, setCatalogue } from '@coursepulse/warehouse';
+import { withNotes } from '../left-out.js';
 import type { StoreOptions, TableOptions } from '../options.js';
 import { plural, print } from '../output.js';
 import { locate, withWarehouse } from '../store.js';
@@ -26,7 +27,11 @@ function entryOf(values: Record<string, unknown>): CatalogueEntry {
 
 /** One bad row refuses the whole file, because half a catalogue would split courses without a word. */
 async function readCatalogue(file: string, options: TableOptions): Promise<CatalogueEntry[]> {
-  const { names, blocks } = await openTable(file, { fields: FIELDS, required: [['course_id']] }, options);
+  const { names, blocks } = await openTable(
+    file,
+    { fields: FIELDS, required: [['course_id']] },
+    withNotes(options)[0],
+  );
   checkChoices(options, FIELDS, [names]);
   const entries: CatalogueEntry[] = [];
   const lines = new Map<string, number>();
