@@ -26,7 +26,7 @@ function linesOf(
   return lines.concat(
     table([
       [
-        `${plural(later_exercises, 'later exercise')}`,
+        plural(later_exercises, 'later exercise'),
         'AUC',
         'precision',
         'recall',
