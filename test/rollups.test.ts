@@ -209,7 +209,7 @@ test('the fuzzy score matches an example worked in NumPy, with and without a cri
       period: 'all',
       period_start: null,
       score: 69.26,
-      grade: 'good',
+      grade: 'fair',
       memberships: [0.1531, 0.4007, 0.3242, 0, 0.122],
       coverage: 1,
     },

@@ -46,7 +46,7 @@ HAVING evidence >= 5;
 CREATE OR REPLACE VIEW course_scores_source AS
 SELECT
     org_id, course_id, period, period_start, round(arrayDotProduct(levels, [100., 80, 60, 40, 20]), 2) AS score,
-    ['excellent', 'good', 'fair', 'weak', 'poor'][indexOf(memberships, arrayMax(memberships))] AS grade,
+    ['excellent', 'good', 'fair', 'weak', 'poor'][1 + arrayCount(bound -> score < bound, [90, 70, 50, 30])] AS grade,
     arrayMap(level -> round(level, 4), levels) AS memberships, round(covered, 4) AS coverage, criteria
 FROM
 (

@@ -9,7 +9,7 @@ export function html(strings: TemplateStringsArray, ...values: Content[]): Marku
   return template(strings, ...values) as Markup;
 }
 
-const NONE = '–';
+export const NONE = '–';
 
 export const whole = (value: number): string => value.toLocaleString('en');
 export const decimal = (value: number | null, digits: number): string => value?.toFixed(digits) ?? NONE;
@@ -36,9 +36,12 @@ export function card(title: string, note: Content, body: Content, wide = false):
   return html`<section class="card${wide ? ' wide' : ''}"><h2>${title}</h2><p class="note">${note}</p>${body}</section>`;
 }
 
-/** The first column holds names, and the others figures. */
+/** The first column holds names, and the others figures. A column with none is left out. */
 export function table(heads: string[], rows: Content[][]): Markup {
-  const cells = ([name, ...figures]: Content[]): Markup =>
-    html`<tr><th scope="row">${name}</th>${figures.map((figure, i) => html`<td data-head="${heads[i + 1]}">${figure}</td>`)}</tr>`;
-  return html`<table class="${heads.length > 5 ? 'broad' : ''}"><thead><tr>${heads.map((head) => html`<th scope="col">${head}</th>`)}</tr></thead><tbody>${rows.map(cells)}</tbody></table>`;
+  const [first = 0, ...shown] = [...heads.keys()].filter(
+    (i) => i === 0 || rows.some((row) => row[i] !== NONE),
+  );
+  const cells = (row: Content[]): Markup =>
+    html`<tr><th scope="row">${row[first]}</th>${shown.map((i) => html`<td data-head="${heads[i]}">${row[i]}</td>`)}</tr>`;
+  return html`<table class="${heads.length > 5 ? 'broad' : ''}"><thead><tr>${[first, ...shown].map((i) => html`<th scope="col">${heads[i]}</th>`)}</tr></thead><tbody>${rows.map(cells)}</tbody></table>`;
 }

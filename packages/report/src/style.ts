@@ -38,6 +38,9 @@ th, td { padding: 6px 0 6px 12px; border-top: 1px solid var(--line); text-align:
 td { max-width: 16em; overflow-wrap: break-word; }
 th:first-child { min-width: 6em; padding-left: 0; text-align: left; font-weight: 500; }
 thead th, thead th:first-child { border: 0; padding-top: 0; color: var(--soft); font-size: 12.5px; font-weight: 500; overflow-wrap: normal; }
+.scroll { max-height: 420px; overflow-y: auto; margin-right: -10px; padding-right: 10px; }
+.scroll thead th { position: sticky; top: 0; background: #fff; }
+.grade { min-width: 6.2em; text-align: center; }
 .flag, .grade { display: inline-block; padding: 0 8px; border-radius: 9px; font-size: 12.5px; background: #eef0f4; }
 .flag, .weak, .poor { background: #fbe4de; color: #9c2f1b; }
 .excellent, .good { background: #dcf0f1; color: #0e5b62; }
@@ -89,11 +92,12 @@ aside li { padding: 9px 0; border-top: 1px solid var(--line); }
   .tiles div { padding: 8px 10px; }
   dd { font-size: 19px; }
   dt { font-size: 12px; line-height: 1.2; margin-top: 3px; }
+  .grade { min-width: 0; }
   .broad thead { display: none; }
   .broad tr { display: grid; grid-template-columns: repeat(3, 1fr); gap: 4px 8px; padding: 10px 0; border-top: 1px solid var(--line); }
   .broad th, .broad td { padding: 0; border: 0; text-align: left; }
   .broad th { grid-column: 1 / -1; }
   .broad td::before { content: attr(data-head); display: block; color: var(--soft); font-size: 12px; }
 }
-@media print { body { background: none; print-color-adjust: exact; } .card { break-inside: avoid; } }
+@media print { body { background: none; print-color-adjust: exact; } .card { break-inside: avoid; } .scroll { max-height: none; } }
 `;

@@ -1,4 +1,4 @@
-import { card, day, decimal, html, percent, pValue, table, whole, words } from '../markup.js';
+import { card, day, decimal, html, NONE, percent, pValue, table, whole, words } from '../markup.js';
 import type { Course } from '../scope.js';
 import type { Section } from '../view.js';
 
@@ -13,6 +13,7 @@ export interface Health extends Course {
   negative_share: number | null;
   confusion_share: number | null;
   mean_mastery: number | null;
+  learners: number;
   learners_at_risk: number;
   flagged_topics: string[];
   courses: number;
@@ -96,16 +97,21 @@ export const courseTable: Section = async (view) => {
       html`${view.name(course)}${course.flagged_topics.map((topic) => html` <span class="flag">${words(topic)} ↑</span>`)}`,
       course.grade
         ? html`${decimal(course.score, 0)} <span class="grade ${course.grade}">${course.grade}</span>`
-        : '–',
+        : NONE,
       own.figure(whole(course.reviews), 'reviews', `${name}: reviews`),
       own.figure(percent(course.negative_share), 'sentences', `${name}: negative sentences`, {
         sentiment: 'negative',
       }),
       own.figure(percent(course.confusion_share), 'posts', `${name}: confused posts`, { confused: 'yes' }),
       own.figure(percent(course.mean_mastery), 'attempts', `${name}: attempts`),
-      own.figure(whole(course.learners_at_risk), 'attempts', `${name}: attempts of learners at risk`, {
-        at_risk: 'yes',
-      }),
+      own.figure(
+        course.learners > 0 ? whole(course.learners_at_risk) : NONE,
+        'attempts',
+        `${name}: attempts of learners at risk`,
+        {
+          at_risk: 'yes',
+        },
+      ),
     ];
   });
   const cut =
@@ -114,8 +120,8 @@ export const courseTable: Section = async (view) => {
       : '';
   return card(
     'Course health',
-    `Reviews, forum and exercises side by side, with those that need attention first.${cut}`,
-    table(['Course', 'Score', 'Reviews', 'Negative', 'Confused', 'Mastery', 'At risk'], rows),
+    `Reviews, forum and exercises side by side, flagged and low-scoring courses first. Those with little data come last.${cut}`,
+    html`<div class="scroll">${table(['Course', 'Score', 'Reviews', 'Negative', 'Confused', 'Mastery', 'At risk'], rows)}</div>`,
     true,
   );
 };

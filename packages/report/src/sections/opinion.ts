@@ -1,6 +1,6 @@
 import { compareRatingGroups } from '@coursepulse/statistics';
 import { sentimentBars, type Sentiments } from '../charts.js';
-import { card, day, decimal, html, pValue, table, whole, words } from '../markup.js';
+import { card, day, decimal, html, NONE, pValue, table, whole, words } from '../markup.js';
 import { scopeOf } from '../scope.js';
 import type { Section } from '../view.js';
 
@@ -66,8 +66,8 @@ export const ratingGroups: Section = async (view) => {
           { topic, rating_group },
         ),
       ),
-      'message' in test ? '–' : decimal(test.eta_squared, 3),
-      'message' in test ? '–' : pValue(test.p).replace(/^p (= )?/, ''),
+      'message' in test ? NONE : decimal(test.eta_squared, 3),
+      'message' in test ? NONE : pValue(test.p).replace(/^p (= )?/, ''),
     ]);
   const { pillai } = analysis;
   const overall =

@@ -61,6 +61,6 @@ export const COLUMNS: Record<string, string | undefined> = {
   learners: 'Learners with an attempt.',
   success: 'Mean credit, 0 to 1.',
   score: 'Fuzzy comprehensive score, from 20 to 100.',
-  grade: 'The level with the most membership: excellent, good, fair, weak or poor.',
+  grade: 'The level nearest the score: excellent, good, fair, weak or poor.',
   course_score: "The course's mean comment score, drawn toward the organisation's where learners are few.",
 };
