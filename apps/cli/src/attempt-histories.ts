@@ -5,6 +5,7 @@ import { type Dated, Histories } from '@coursepulse/tracing/training';
 import { coursesWithAttempts, learnerPages, storedAttempts, type Warehouse } from '@coursepulse/warehouse';
 import { LeftOut, withNotes } from './left-out.js';
 import type { TableOptions } from './options.js';
+import { courseName } from './output.js';
 
 /** The attempts that one model is trained or scored on. */
 export interface Group {
@@ -20,7 +21,8 @@ export interface Selection {
 }
 
 class Groups {
-  private readonly groups = new Map<string, Group>();
+  private readonly groups = new Map<string, Omit<Group, 'name'>>();
+  private readonly byCourse = new Map<string, Histories>();
 
   constructor(private readonly selection: Selection) {}
 
@@ -29,20 +31,19 @@ class Groups {
   }
 
   add({ org_id, course_id }: Course, learner: string, attempt: Dated): void {
-    const key = JSON.stringify([org_id, this.selection.catalogue ? '' : course_id]);
-    const group = this.groups.get(key) ?? { name: '', courses: [], histories: new Histories() };
-    if (!group.courses.some((known) => known.course_id === course_id)) {
-      this.groups.set(key, group);
+    const course = JSON.stringify([org_id, course_id]);
+    if (!this.byCourse.has(course)) {
+      const key = this.selection.catalogue ? org_id : course;
+      const group = this.groups.get(key) ?? { courses: [], histories: new Histories() };
       group.courses.push({ org_id, course_id });
-      group.name =
-        (org_id && `${org_id}: `) +
-        group.courses.map((course) => course.course_id || '(no course)').join(', ');
+      this.groups.set(key, group);
+      this.byCourse.set(course, group.histories);
     }
-    group.histories.add(course_id, learner, attempt);
+    this.byCourse.get(course)!.add(course_id, learner, attempt);
   }
 
   all(otherwise: string): Group[] {
-    const groups = [...this.groups.values()];
+    const groups = [...this.groups.values()].map((group) => ({ ...group, name: group.courses.map(courseName).join(', ') }));
     const found = groups.flatMap(({ courses }) => courses.map(({ course_id }) => course_id));
     const missing = this.selection.course?.find((name) => !found.includes(name));
     if (missing !== undefined) throw new UserError(`There are no attempts in the course ${missing}.`);

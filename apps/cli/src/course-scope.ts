@@ -22,7 +22,3 @@ export function withCourseViews<T>(
     );
   });
 }
-
-export function courseName({ org_id, course_id }: Course): string {
-  return (org_id && `${org_id}: `) + (course_id || '(no course)');
-}

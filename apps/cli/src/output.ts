@@ -17,3 +17,7 @@ export function plural(count: number, noun: string): string {
 export function activeNote(worker: string, what = 'model'): string {
   return `The ${what} is active. Run your files again to relabel them, and restart any ${worker} worker.`;
 }
+
+export function courseName({ org_id, course_id }: { org_id: string; course_id: string }): string {
+  return (org_id && `${org_id}: `) + (course_id || '(no course)');
+}

@@ -1,3 +1,4 @@
+import { setTimeout as wait } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { log } from '@coursepulse/core';
 import { refreshRollups } from './rollups.js';
@@ -6,13 +7,14 @@ import type { Warehouse } from './warehouse.js';
 const LEAST_PAUSE_MS = 1_000;
 /** Refreshing takes at most a tenth of the time. */
 const PAUSE_FACTOR = 9;
+const PATIENCE_MS = 5_000;
 
 /** Keeps the rollups close behind a process that goes on writing. */
 export class Refresher {
   private readonly inTurn = pLimit(1);
   private timer?: NodeJS.Timeout;
   private lastCostMs = 0;
-  private closed = false;
+  private readonly closing = new AbortController();
 
   constructor(private readonly warehouse: Warehouse) {
     // An earlier process may have died between a write and its refresh.
@@ -21,7 +23,7 @@ export class Refresher {
 
   /** Notes that the tables have changed. */
   touch(): void {
-    if (!this.closed)
+    if (!this.closing.signal.aborted)
       this.timer ??= setTimeout(
         () => void this.refresh(),
         Math.max(LEAST_PAUSE_MS, PAUSE_FACTOR * this.lastCostMs),
@@ -30,12 +32,12 @@ export class Refresher {
 
   /** Waits for what is due, if refreshing is quick. On a large store, readers get the rollups as they are. */
   async catchUp(): Promise<void> {
-    if (this.lastCostMs > 2 * LEAST_PAUSE_MS) return;
-    await (this.timer ? this.refresh() : this.inTurn(() => undefined));
+    if (this.lastCostMs > PATIENCE_MS) return;
+    await Promise.race([this.timer ? this.refresh() : this.inTurn(() => undefined), wait(PATIENCE_MS, undefined, { ref: false })]);
   }
 
   async close(): Promise<void> {
-    this.closed = true;
+    this.closing.abort();
     clearTimeout(this.timer);
     await this.inTurn(() => undefined);
   }
@@ -46,7 +48,7 @@ export class Refresher {
     return this.inTurn(async () => {
       const began = performance.now();
       try {
-        if ((await refreshRollups(this.warehouse)) > 0) this.lastCostMs = performance.now() - began;
+        if ((await refreshRollups(this.warehouse, this.closing.signal)) > 0) this.lastCostMs = performance.now() - began;
       } catch (error) {
         // ClickHouse's own message may quote a row.
         log.warn(

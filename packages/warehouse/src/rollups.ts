@@ -42,7 +42,7 @@ async function tableVersions(warehouse: Warehouse): Promise<Map<string, string>>
  * Computes again each rollup whose tables have changed, and returns how many there were. Readers see the old copy
  * until the new one is whole, and it is safe to interrupt or to run twice at once.
  */
-export async function refreshRollups(warehouse: Warehouse): Promise<number> {
+export async function refreshRollups(warehouse: Warehouse, signal?: AbortSignal): Promise<number> {
   const [clock] = await warehouse.query<{ now: number }>(
     'SELECT toFloat64(toUnixTimestamp64Milli(now64(3))) AS now',
   );
@@ -52,6 +52,7 @@ export async function refreshRollups(warehouse: Warehouse): Promise<number> {
   );
   let count = 0;
   for (const [rollup, tables] of Object.entries(ROLLUPS)) {
+    if (signal?.aborted) break;
     const before = last.find((row) => row.rollup === rollup);
     const inputs = [...tables, 'course_catalogues', 'schema_migrations']
       .map((table) => versions.get(table))

@@ -1,6 +1,6 @@
 import { type Course, scopeOf } from '@coursepulse/report';
-import { courseName, type CourseOptions, withCourseViews } from '../course-scope.js';
-import { note, plural, print } from '../output.js';
+import { type CourseOptions, withCourseViews } from '../course-scope.js';
+import { courseName, note, plural, print } from '../output.js';
 
 type Advice = Course & { rank: number; topic: string; negative_reviews: number; sentences: string[] };
 

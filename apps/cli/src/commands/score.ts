@@ -1,7 +1,7 @@
 import { type Course, scopeOf } from '@coursepulse/report';
 import { table } from '../comparison-report.js';
-import { courseName, type CourseOptions, withCourseViews } from '../course-scope.js';
-import { note, print } from '../output.js';
+import { type CourseOptions, withCourseViews } from '../course-scope.js';
+import { courseName, note, print } from '../output.js';
 
 type Score = Course & {
   period_start: string | null;
