@@ -43,7 +43,10 @@ class Groups {
   }
 
   all(otherwise: string): Group[] {
-    const groups = [...this.groups.values()].map((group) => ({ ...group, name: group.courses.map(courseName).join(', ') }));
+    const groups = [...this.groups.values()].map((group) => ({
+      ...group,
+      name: group.courses.map(courseName).join(', '),
+    }));
     const found = groups.flatMap(({ courses }) => courses.map(({ course_id }) => course_id));
     const missing = this.selection.course?.find((name) => !found.includes(name));
     if (missing !== undefined) throw new UserError(`There are no attempts in the course ${missing}.`);

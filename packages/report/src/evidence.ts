@@ -80,6 +80,9 @@ const SOURCES = {
   },
 } satisfies Record<string, Source>;
 
+/** Rows come in the table's order, so pages follow on, and reading stops as soon as there are enough. */
+const AS_STORED = 'SETTINGS max_threads = 1, min_joined_block_size_rows = 0, min_joined_block_size_bytes = 0';
+
 function keySql({ source }: Evidence, key: string): string | undefined {
   const keys: Source['keys'] = { ...COMMON_KEYS, ...SOURCES[source].keys };
   return Object.hasOwn(keys, key) ? keys[key] : undefined;
@@ -107,7 +110,7 @@ export function shapeOf({ source, where, since, before }: Evidence): string {
   return JSON.stringify([source, Object.keys(where), since, before]);
 }
 
-/** Some rows for each piece of evidence, which must all have one shape. Within a course, the newest come first. */
+/** Some rows for each piece of evidence, which must all have one shape. The newest come first, unless there could be too many to sort. */
 export async function fetchEvidence(
   query: Query,
   all: readonly Evidence[],
@@ -118,6 +121,8 @@ export async function fetchEvidence(
   const { from, time, fields } = SOURCES[first.source];
   const keys = Object.keys(first.where);
   const inCourse = keys.includes('course_id');
+  const sorted =
+    time === 'attempted_at' ? keys.includes('learner_id') || keys.includes('exercise_id') : inCourse;
   const values = keys.map((key) => [...new Set(all.map(({ where }) => where[key]))]);
   const ownCourses = `{v${keys.indexOf('course_id')}:Array(String)}`;
   const expressions = keys.map((key) =>
@@ -135,8 +140,8 @@ export async function fetchEvidence(
   const wanted = all.map(({ where }) => Object.values(where));
   const rows = await query<EvidenceRow & { key: string[] }>(
     `SELECT [${expressions.map((sql) => `ifNull(${sql}, '')`).join(', ')}]::Array(String) AS key, course_id, ${time} AS time, ${fields} FROM ${from}
-     WHERE ${conditions.join(' AND ') || 'true'} ${inCourse ? 'ORDER BY time DESC, record_id, text' : ''}
-     LIMIT {limit:UInt32} OFFSET {offset:UInt32} ${all.length > 1 ? 'BY key' : ''}`,
+     WHERE ${conditions.join(' AND ') || 'true'} ${sorted ? 'ORDER BY time DESC, record_id, text' : ''}
+     LIMIT {limit:UInt32} OFFSET {offset:UInt32} ${all.length > 1 ? 'BY key' : ''} ${sorted || all.length > 1 ? '' : AS_STORED}`,
     {
       ...Object.fromEntries(values.map((list, i) => [`v${i}`, list])),
       wanted,

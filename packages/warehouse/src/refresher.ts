@@ -33,7 +33,10 @@ export class Refresher {
   /** Waits for what is due, if refreshing is quick. On a large store, readers get the rollups as they are. */
   async catchUp(): Promise<void> {
     if (this.lastCostMs > PATIENCE_MS) return;
-    await Promise.race([this.timer ? this.refresh() : this.inTurn(() => undefined), wait(PATIENCE_MS, undefined, { ref: false })]);
+    await Promise.race([
+      this.timer ? this.refresh() : this.inTurn(() => undefined),
+      wait(PATIENCE_MS, undefined, { ref: false }),
+    ]);
   }
 
   async close(): Promise<void> {
@@ -48,7 +51,8 @@ export class Refresher {
     return this.inTurn(async () => {
       const began = performance.now();
       try {
-        if ((await refreshRollups(this.warehouse, this.closing.signal)) > 0) this.lastCostMs = performance.now() - began;
+        if ((await refreshRollups(this.warehouse, this.closing.signal)) > 0)
+          this.lastCostMs = performance.now() - began;
       } catch (error) {
         // ClickHouse's own message may quote a row.
         log.warn(
