@@ -1,6 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import { bundledPath } from '@coursepulse/core';
 import { cli, ok, query, SAMPLE_ARGS, start, viewContents } from './support/cli.js';
 import { scratch, until } from './support/scratch.js';
 

@@ -14,7 +14,8 @@ const CONTENT_TYPES: Record<ExportFormat, string> = {
 /** The report, live: its pages, the records behind their numbers, and downloads. */
 export function dashboard(warehouse: Warehouse): Hono {
   const query: Query = (sql, params) => warehouse.query(sql, params);
-  return new Hono()
+  const app = new Hono();
+  app
     .use(async (context, next) => {
       await next();
       context.header('cache-control', 'no-store');
@@ -54,4 +55,5 @@ export function dashboard(warehouse: Warehouse): Hono {
         { 'content-type': 'text/javascript' },
       ),
     );
+  return app;
 }

@@ -54,7 +54,8 @@ async function* asEvents(batches: AsyncIterable<Outgoing[]>, request: string): A
 /** `POST /reviews`, `/tweets`, `/posts` or `/attempts` takes whatever `run` would, and answers once it is stored. */
 export function ingestion(feed: Feed, optionsOf: (params: URLSearchParams) => ImportOptions): Hono {
   let waiting = 0;
-  return new Hono().post('/:kind', async (context) => {
+  const app = new Hono();
+  app.post('/:kind', async (context) => {
     const { req } = context;
     const kind = KINDS.find((name) => `${name}s` === req.param('kind'));
     if (!kind)
@@ -99,4 +100,5 @@ export function ingestion(feed: Feed, optionsOf: (params: URLSearchParams) => Im
       await rm(folder, { recursive: true, force: true });
     }
   });
+  return app;
 }

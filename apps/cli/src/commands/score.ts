@@ -19,8 +19,10 @@ export default async function score(options: CourseOptions & { period: string })
       { ...params, period: options.period },
     );
   });
-  if (scores.length === 0)
-    return note('No course has five sentences, posts or attempts on a criterion in such a period.');
+  if (scores.length === 0) {
+    note('No course has five sentences, posts or attempts on a criterion in such a period.');
+    return;
+  }
   const rows = scores.map((row) => [
     courseName(row),
     row.period_start ?? 'all',

@@ -8,34 +8,11 @@ import type { Webhook } from '../webhook.js';
 const WITHDRAWN: Draft = { action: '', reason: '', reply: '', sources: [], related: [] };
 
 function labelled(post: ScoredPost, { labels }: Judged, generation: number): LabeledPost {
-  const {
-    context,
-    post_id,
-    author_id,
-    created_at,
-    text,
-    language,
-    discipline,
-    thread_id,
-    parent_id,
-    author_role,
-  } = post;
-  return {
-    envelope: stamped(post.envelope, generation),
-    ...{
-      context,
-      post_id,
-      author_id,
-      created_at,
-      text,
-      language,
-      discipline,
-      thread_id,
-      parent_id,
-      author_role,
-    },
-    ...labels,
-  };
+  const { context, post_id, author_id, created_at, text, language } = post;
+  const { discipline, thread_id, parent_id, author_role } = post;
+  const written = { context, post_id, author_id, created_at, text, language };
+  const placed = { discipline, thread_id, parent_id, author_role };
+  return { envelope: stamped(post.envelope, generation), ...written, ...placed, ...labels };
 }
 
 /** A post that needs nothing withdraws its intervention, unless this is its first version and so had none. */

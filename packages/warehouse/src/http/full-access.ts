@@ -34,7 +34,7 @@ export async function serveHttp(folder: string, port: number, sharing?: Sharing)
     }),
   );
   try {
-    const server = await listen(app.fetch as Parameters<typeof listen>[0], '127.0.0.1', port);
+    const server = await listen(app.fetch, '127.0.0.1', port);
     return { url: server.url, close: () => server.close().then(() => engine.close()) };
   } catch (error) {
     await engine.close();
