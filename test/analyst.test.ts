@@ -47,6 +47,9 @@ test('on the sample, the planted decline is flagged, and nothing else', async ()
   expect(await query(data, 'SELECT course_id, topic, since FROM topic_trends WHERE flagged')).toEqual([
     { course_id: 'sql-foundations', topic: 'assessment', since: '2026-02-16' },
   ]);
+  expect(
+    await query(data, 'SELECT course_id FROM course_health ORDER BY confusion_share DESC LIMIT 1'),
+  ).toEqual([{ course_id: 'sql-foundations' }]);
   const [advice] = jsonLines(await ok(['advise', '--course', 'sql-foundations', '--json', '--data', data]));
   expect(advice).toMatchObject({
     rank: 1,

@@ -21,7 +21,8 @@ function credits(): string {
 /** Fits the bundled chain. The encoder never saw the calibration split, so only there is it weighed against the chain. */
 export async function forumBundle(dataset: Dataset): Promise<ModelDirectory> {
   const real = (await dataset('posts/posts-train')).map(exampleOf);
-  const synthetic = (await datasetIn(bundledPath('training-data'))('synthetic-posts')).map(exampleOf);
+  // Real posts that only say that their author is lost are too few to learn from.
+  const synthetic = (await Promise.all(['synthetic-posts', 'synthetic-short-posts'].map(datasetIn(bundledPath('training-data'))))).flat().map(exampleOf);
   const heldOut = real.filter(({ group }) => inCalibrationSplit(group));
   const encoder = Classifier.bundled(readSettings().COURSEPULSE_THREADS);
   const documents = heldOut.map(({ text }) => documentOf('post', { text, language: ENGLISH }));
@@ -50,6 +51,8 @@ ${rows.join('\n')}
 The chain learnt from these posts. [The encoder's card](../multitask/README.md) lists what that saw.
 
 ${credits()}
+
+It also learnt from the short synthetic, model-labelled posts of training-data/synthetic-short-posts.csv.
 `;
   return saveForum({ ...model, encoder: encoder.version }, card);
 }
