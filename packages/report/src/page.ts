@@ -39,7 +39,7 @@ export async function page(view: View, extra?: Content): Promise<Markup> {
   const stored = counts
     .map(({ kind, count }) => `${whole(count)} ${kind}${count === 1 ? '' : 's'}`)
     .join(', ');
-  return html`<header class="top"><p class="brand">coursepulse${overview && html` / <a href="${overview}">All courses</a>`}</p><h1>${named!.title || '(no course)'}</h1>
+  return html`<header class="top"><p class="brand">coursepulse${overview && html` / <a href="${overview}">All courses</a>`}</p><h1>${named.title || '(no course)'}</h1>
       <p class="note">${counts[0] ? `As of ${counts[0].latest.slice(0, 16)} UTC. Select a number, bar or point to see the records behind it.` : 'There is no data yet.'}</p></header>
     <div class="cards">${sections}</div>
     <footer>${stored && `From ${stored}. `}Topics, sentiment and forum labels are a model's, so read a few records before acting on a number.${extra}</footer>`;
