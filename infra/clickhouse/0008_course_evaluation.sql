@@ -152,7 +152,12 @@ FROM
     LEFT JOIN
     (
         SELECT record_id, lift
-        FROM preference_lifts AS lifts
+        FROM
+        (
+            SELECT * FROM preference_lifts
+            WHERE cityHash64(org_id, course_id, learner_id) IN
+                (SELECT cityHash64(org_id, course_id, learner_id) FROM course_preferences WHERE courses_reviewed > 1)
+        ) AS lifts
         JOIN catalogued_reviews AS review
             ON review.org_id = lifts.org_id AND review.course_id = lifts.course_id AND review.author_id = lifts.learner_id
     ) AS expected ON expected.record_id = complaint.record_id

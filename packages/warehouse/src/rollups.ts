@@ -26,7 +26,7 @@ const ROLLUPS: Record<string, string[]> = {
   course_health: [...EVERY_KIND, 'weight_sets'],
 };
 
-/** Large groupings spill to disk, so that a refresh needs no more memory for more data. */
+/** Large groupings and sorts spill to disk. */
 const SETTINGS = 'max_bytes_before_external_group_by = 300000000, max_bytes_before_external_sort = 300000000';
 
 /** A number for each table that rises with every insert and mutation, and never with a merge. */
