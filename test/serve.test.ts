@@ -109,6 +109,7 @@ test.each([
   `SELECT file('${own}')`,
   `SELECT \`file\`('${own}') AS \`a\n b\``,
   `SELECT * APPLY file FROM (SELECT '${own}')`,
+  `SELECT arrayMap(file, ['${own}'])`,
   `DESCRIBE file('${own}', LineAsString)`,
   `SELECT 1 INTO OUTFILE '${own}.out'`,
   `SELECT 1 into /* a gap */ outfile '${own}.out' FORMAT CSV`,
@@ -134,6 +135,9 @@ test('SQL refuses URLs, settings and tables that come as parameters', async () =
   expect(await (await post('/?readonly=0', 'SELECT 1')).text()).toContain(
     'the setting readonly cannot be changed',
   );
+  expect(
+    await (await post('/?param_f=file', `SELECT arrayMap({f:Identifier}, ['${own}'])`)).text(),
+  ).toContain('read-only');
   expect(await (await post('/?param_t=pseudonym_keys', 'SELECT * FROM {t:Identifier}')).text()).toContain(
     'read-only',
   );

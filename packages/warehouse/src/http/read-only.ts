@@ -27,12 +27,18 @@ const RISKY_FUNCTIONS = `
 const STATEMENTS = /^(?:SelectWithUnionQuery|DescribeQuery|ShowTables|ExistsTableQuery)\b/;
 
 /** What a line of ClickHouse's own syntax tree asks for that is not allowed. Text in a query can add lines, but hide none. */
-function faultIn(line: string, functions: Set<string>, hidden: Set<string>): string | undefined {
+function faultIn(
+  line: string,
+  functions: Set<string>,
+  hidden: Set<string>,
+  takesFunctions: boolean,
+): string | undefined {
   const [, node = '', rest = ''] = /^ *(\w+) ?(.*)$/s.exec(line) ?? [];
   if (node === 'Set') return 'SETTINGS';
   if (node === 'ColumnsApplyTransformer') return 'APPLY';
   const [name = ''] = rest.split(' ');
-  if (node === 'Function' && functions.has(name.toLowerCase())) return `the function ${name}`;
+  const mayBeCalled = node === 'Function' || (node === 'Identifier' && takesFunctions);
+  if (mayBeCalled && functions.has(name.toLowerCase())) return `the function ${name}`;
   if (node !== 'Identifier' && node !== 'TableIdentifier') return undefined;
   const parts = name.split('.');
   const foreign =
@@ -82,8 +88,10 @@ export function readOnly(engine: Engine): (statement: Statement) => Promise<Uint
       "SELECT name FROM system.tables WHERE database = 'default' UNION ALL SELECT name || '.' FROM system.databases WHERE name != 'default'",
     );
     const hidden = new Set(tables.filter((name) => !PUBLIC_VIEWS.includes(name)));
+    // These take a function by its bare name, as in arrayMap(file, paths).
+    const takesFunctions = tree.some((line) => /^ *Function (?:array|map)\w/i.test(line));
     const fault = STATEMENTS.test(tree[0] ?? '')
-      ? tree.map((line) => faultIn(line, functions!, hidden)).find(Boolean)
+      ? tree.map((line) => faultIn(line, functions!, hidden, takesFunctions)).find(Boolean)
       : 'this statement';
     if (fault) throw refusal(403, `This SQL is read-only, and cannot use ${fault}.`);
     return engine.execute({ sql: query, format, settings: [...settings, ...LIMITS] });
