@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import progress from 'cli-progress';
 import { UserError } from '@coursepulse/core';
 import { KINDS } from '@coursepulse/events';
@@ -7,6 +8,8 @@ import type { Outgoing } from '@coursepulse/stream';
 import { noteCauses } from './left-out.js';
 import type { InputOptions } from './options.js';
 import { note, plural } from './output.js';
+
+const LARGE_INPUT_BYTES = 200_000_000;
 
 /** Feeds the named files to `work`, with a progress bar on a terminal. Returns what became of their rows. */
 export async function feedInputs(
@@ -27,6 +30,9 @@ export async function feedInputs(
     onMapping: ({ text }, path) => note(`${path}: ${text}`),
   });
   const bytes = inputs.reduce((sum, { path }) => sum + (path === '-' ? 0 : statSync(path).size), 0);
+
+  // V8 lets the heap grow to four times what is live. Over a long run, memory matters more than the time that saves.
+  if (bytes > LARGE_INPUT_BYTES) setFlagsFromString('--heap-growing-percent=60');
 
   const bar = new progress.SingleBar(
     {
