@@ -34,9 +34,7 @@ export class Elo {
 
   /** The log odds of a correct answer. */
   logit(question: Question): number {
-    let hardness = this.catalogue.base + (question.exercise?.difficulty ?? 0);
-    for (const { difficulty } of question.skills) hardness += difficulty / question.skills.length;
-    return this.strength(question) - hardness;
+    return this.strength(question) - this.hardness(question);
   }
 
   /** What the learner brings to a question, whatever its difficulty. */
@@ -48,6 +46,12 @@ export class Elo {
 
   /** Learns from an answer, and returns what had been predicted. Several skills are still one attempt. */
   learn(question: Question, correct: number): number {
+    if (question.exercise) this.marks.add(correct === 1 ? question.exercise.key : -question.exercise.key);
+    return this.rate(question, correct);
+  }
+
+  /** As `learn`, but keeps no note of the exercise. */
+  rate(question: Question, correct: number): number {
     const predicted = sigmoid(this.logit(question));
     const surprise = correct - predicted;
     this.ability += rate(ABILITY, this.attempts++) * surprise;
@@ -59,7 +63,6 @@ export class Elo {
       cells[at + LAST_CREDIT] = 2 * correct - 1;
       cells[at + LAST_AT] = this.attempts;
     }
-    if (question.exercise) this.marks.add(correct === 1 ? question.exercise.key : -question.exercise.key);
     return predicted;
   }
 
@@ -75,7 +78,13 @@ export class Elo {
   describe(question: Question): number[] {
     const { skills, exercise } = question;
     const { cells } = this.skills;
-    let [difficulty, practice, untried, form, lastCredit, recency] = [0, 0, 0, 0, 0, 0];
+    let difficulty = 0;
+    let practice = 0;
+    let untried = 0;
+    let form = 0;
+    let lastCredit = 0;
+    let recency = 0;
+    let strength = this.ability;
     const share = 1 / skills.length;
     for (const skill of skills) {
       const at = this.skills.find(skill.key);
@@ -84,14 +93,14 @@ export class Elo {
         untried += share;
         continue;
       }
+      strength += cells[at + RATING]! / skills.length;
       practice += (share * Math.log1p(cells[at + EVIDENCE]!)) / 2;
       form += share * cells[at + FORM]!;
       lastCredit += share * cells[at + LAST_CREDIT]!;
       recency += share / Math.sqrt(this.attempts + 1 - cells[at + LAST_AT]!);
     }
-    const strength = this.strength(question);
-    const ofSkills = [
-      this.logit(question),
+    return [
+      strength - this.hardness(question),
       this.ability,
       strength - this.ability,
       difficulty,
@@ -100,16 +109,18 @@ export class Elo {
       form,
       lastCredit,
       recency,
+      exercise ? exercise.difficulty : 0,
+      exercise ? Math.min(1 / Math.sqrt(exercise.learners), UNSEEN_RARITY) : TYPICAL_RARITY,
+      exercise ? 2 * exercise.discrimination * strength : 0,
+      exercise && this.marks.has(-exercise.key) ? 1 : 0,
+      exercise && this.hasSolved(exercise) ? 1 : 0,
     ];
-    if (!exercise) return [...ofSkills, 0, TYPICAL_RARITY, 0, 0, 0];
-    return [
-      ...ofSkills,
-      exercise.difficulty,
-      Math.min(1 / Math.sqrt(exercise.learners), UNSEEN_RARITY),
-      2 * exercise.discrimination * strength,
-      Number(this.marks.has(-exercise.key)),
-      Number(this.hasSolved(exercise)),
-    ];
+  }
+
+  private hardness({ skills, exercise }: Question): number {
+    let hardness = this.catalogue.base + (exercise?.difficulty ?? 0);
+    for (const { difficulty } of skills) hardness += difficulty / skills.length;
+    return hardness;
   }
 
   private cell({ key }: Skill, column: number): number {
