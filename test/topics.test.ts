@@ -30,7 +30,7 @@ test('evaluate topic scores the active model, whatever the letter case, and draw
       { label: 'assessment', precision: 0.5, recall: 1 },
       { label: 'instructor', precision: 1, recall: 1 / 3 },
     ],
-    topic_model: expect.stringMatching(/^multitask-[0-9a-f]{12}$/),
+    topic_model: expect.stringMatching(/^cascade-[0-9a-f]{12}$/),
   });
   expect(result.macro_f1).toBeCloseTo((2 / 3 + 1 / 2) / 2);
   expect(result.calibration.bins.reduce((sum, bin) => sum + bin.rows, 0)).toBe(3);

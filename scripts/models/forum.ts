@@ -36,7 +36,7 @@ export async function forumBundle(dataset: Dataset): Promise<ModelDirectory> {
   );
   const card = `# Model card: forum
 
-A classifier chain for forum posts, and its fusion with the scores of \`${encoder.version}\` by the product rule. It reads
+A classifier chain for forum posts, and its fusion with the scores of \`${encoder.networkVersion}\` by the product rule. It reads
 English. Its terms are stored as hashes.
 
 The weights, the calibration, the tilts and the referral threshold (${model.referBelow}) were fitted to the
@@ -54,5 +54,5 @@ ${credits()}
 
 It also learnt from the short synthetic, model-labelled posts of training-data/synthetic-short-posts.csv.
 `;
-  return saveForum({ ...model, encoder: encoder.version }, card);
+  return saveForum({ ...model, encoder: encoder.networkVersion }, card);
 }

@@ -5,8 +5,10 @@ import { bundledFolder, ENCODER_FORMAT, ModelDirectory } from '@coursepulse/infe
 import { exportEncoder, loadPretrained } from '@coursepulse/networks';
 import { type Dataset, datasetIn } from './dataset.js';
 import { forumBundle } from './forum.js';
+import { gatedStudent } from './gates.js';
 import { multitaskJob } from './multitask.js';
 import { sentimentBundle } from './sentiment.js';
+import { studentJob } from './student.js';
 
 const ENCODER = 'sentence-transformers/all-MiniLM-L6-v2';
 const ENCODER_CARD = `# Model card: encoder
@@ -24,6 +26,9 @@ const PARTS: Record<string, (dataset: Dataset) => Promise<void>> = {
   },
   async multitask(dataset) {
     await fineTune(await multitaskJob(dataset), ({ directory }) => directory.write(bundledFolder()));
+  },
+  async student(dataset) {
+    await fineTune(await studentJob(dataset), async ({ directory }) => (await gatedStudent(dataset, directory)).write(bundledFolder('student')));
   },
   async sentiment(dataset) {
     (await sentimentBundle(dataset)).write(bundledPath('models', 'sentiment'));

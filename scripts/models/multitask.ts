@@ -8,7 +8,7 @@ import { ENGLISH } from '@coursepulse/text';
 import { DEFAULT_THRESHOLD } from '@coursepulse/topics';
 import type { Dataset } from './dataset.js';
 import { multitaskExamples } from './multitask-examples.js';
-import { writeStudent } from './student.js';
+import { writeSmallEncoder } from './small-encoder.js';
 
 const PARENT = 'sentence-transformers/all-MiniLM-L6-v2';
 const LAYERS = 4;
@@ -24,10 +24,10 @@ function outputsOf(examples: JobExample[]): Output[] {
 /** The job that trains the bundled encoder. */
 export async function multitaskJob(dataset: Dataset): Promise<Job> {
   const examples = await multitaskExamples(dataset);
-  const encoder = join(readSettings().COURSEPULSE_CACHE, 'student');
+  const encoder = join(readSettings().COURSEPULSE_CACHE, 'small-encoder');
   // General tweets are full of names that education's text never needs.
   const texts = examples.filter(({ heldOut, labels }, i) => !heldOut && (!labels.tweet_sentiment || i % 3 === 0));
-  await writeStudent(encoder, await loadPretrained(PARENT), LAYERS, texts.map(({ text }) => text));
+  await writeSmallEncoder(encoder, await loadPretrained(PARENT), LAYERS, texts.map(({ text }) => text));
   return {
     name: 'multitask',
     architecture: 'bert',

@@ -1,19 +1,11 @@
 import { range, sum } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import { argmax, softmax } from '@coursepulse/inference';
-import {
-  type Algorithm,
-  type Dimensions,
-  type Predictor,
-  rowByRow,
-  type Sample,
-  type TrainingSet,
-} from './shape.js';
+import { type Algorithm, type Dimensions, type Predictor, rowByRow, type TrainingSet } from './shape.js';
 import { type Nodes, TreeGrower } from './tree-grower.js';
+import { meanShares, type Trees } from './tree-walk.js';
 
 const [FOREST_TREES, BOOSTING_ROUNDS] = [100, 50];
-
-type Trees = Record<'roots' | 'feature' | 'below', Int32Array> & Record<'threshold' | 'shares', Float32Array>;
 
 function stateOf({ feature, threshold, below, shares }: Nodes, roots: number[]): Trees {
   return {
@@ -22,24 +14,6 @@ function stateOf({ feature, threshold, below, shares }: Nodes, roots: number[]):
     below: new Int32Array(below),
     threshold: new Float32Array(threshold),
     shares: new Float32Array(shares),
-  };
-}
-
-/** The mean, over the trees, of the shares at the leaf that a sample reaches. */
-function meanShares(
-  { roots, feature, below, threshold, shares }: Trees,
-  { features, classes }: Dimensions,
-): (sample: Sample) => Float64Array {
-  const dense = new Float32Array(features);
-  return ({ indices, values }) => {
-    indices.forEach((index, j) => (dense[index] = values[j]!));
-    const mean = new Float64Array(classes);
-    for (let node of roots) {
-      while (feature[node]! >= 0) node = below[node]! + Number(dense[feature[node]!]! > threshold[node]!);
-      for (let k = 0; k < classes; k++) mean[k]! += shares[node * classes + k]! / roots.length;
-    }
-    for (const index of indices) dense[index] = 0;
-    return mean;
   };
 }
 

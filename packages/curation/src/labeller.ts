@@ -55,8 +55,8 @@ export class ForumLabeller {
     const directory = ModelDirectory.read(bundledPath('models', 'forum'));
     this.bundled = new ForumModel(directory);
     const wanted = this.bundled.manifest.encoder;
-    if (wanted !== encoder.version)
-      throw directory.fault(`it was made for the encoder ${wanted}, and not for ${encoder.version}`);
+    if (wanted !== encoder.networkVersion)
+      throw directory.fault(`it was made for the encoder ${wanted}, and not for ${encoder.networkVersion}`);
   }
 
   /** `binary` rules neutral sentiment out. */

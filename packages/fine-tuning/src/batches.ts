@@ -29,6 +29,9 @@ export async function rowsOf(
     balancedWeights(given, settings.balance).forEach((weight, at) => {
       targets[members[at]!]!.push({ output, logit: offset + labels.indexOf(given[at]!), weight });
     });
+    chosen.forEach(({ shares }, i) => {
+      shares?.[name]?.forEach((weight, k) => targets[i]!.push({ output, logit: offset + k, weight }));
+    });
     offset += labels.length;
   });
 

@@ -6,6 +6,8 @@ export interface JobExample {
   text: string;
   /** By output. An output that is left out learns nothing from this text. */
   labels: Record<string, string>;
+  /** By output, a probability for each label: a teacher's answer, in place of a label. */
+  shares?: Record<string, number[]>;
   /** Kept out of training, to choose the epoch and to calibrate. */
   heldOut?: boolean;
   /** How often an epoch shows it, on average. The default is 1. */

@@ -14,7 +14,7 @@ import { type Row, withinTokens } from './batches.js';
 import { FrozenEncoder } from './frozen-encoder.js';
 import type { Job } from './job.js';
 
-/** A larger batch is taken in parts, so that memory does not depend on the batch size or the texts. */
+/** A larger batch is taken in parts, so that memory does not depend on the batch size or the texts. Embeddings alone take little. */
 const TOKENS_AT_ONCE = onGpu ? 4_096 : 1_024;
 
 /** A network in training: its loss, its optimiser and its score. */
@@ -44,10 +44,12 @@ export class Learner {
   learn(batch: Row[], step: number, share: number): number {
     const { learningRate, headLearningRate } = this.job.settings;
     const encoderRate = learningRate ?? 0.04 / this.design.bert!.width;
-    const losses = withinTokens(batch, TOKENS_AT_ONCE).map((rows, part) => {
-      const encoded = this.frozen?.encode(rows);
-      return () => this.loss(rows, [this.job.seed * 1_000_003 + step, part * 1_000], encoded);
-    });
+    const losses = withinTokens(batch, this.design.bert?.layers === 0 ? Infinity : TOKENS_AT_ONCE).map(
+      (rows, part) => {
+        const encoded = this.frozen?.encode(rows);
+        return () => this.loss(rows, [this.job.seed * 1_000_003 + step, part * 1_000], encoded);
+      },
+    );
     return this.optimiser.minimise(
       losses,
       step,

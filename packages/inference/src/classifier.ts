@@ -1,4 +1,5 @@
 import { bundledPath } from '@coursepulse/core';
+import { cascade, STUDENT_FORMAT, type StudentManifest } from './cascade.js';
 import { ModelDirectory } from './model-directory.js';
 import { softmax } from './numbers.js';
 import { onceEach, type Text } from './readable.js';
@@ -35,8 +36,19 @@ export function splitLogits(logits: Float32Array, outputs: readonly Output[]): F
   return outputs.map(({ labels }) => logits.subarray(at, (at += labels.length)));
 }
 
-export function bundledFolder(): string {
-  return bundledPath('models', 'multitask');
+function scoresOf(row: Float32Array, outputs: ClassifierManifest['outputs']): Scores {
+  const scores: Scores = {};
+  splitLogits(row, outputs).forEach((logits, i) => {
+    const { name, temperature } = outputs[i]!;
+    const scaled = new Float64Array(logits);
+    for (let k = 0; k < scaled.length; k++) scaled[k]! /= temperature;
+    scores[name] = softmax(scaled);
+  });
+  return scores;
+}
+
+export function bundledFolder(name: 'multitask' | 'student' = 'multitask'): string {
+  return bundledPath('models', name);
 }
 
 /** A trained network of any architecture, with one output or many. */
@@ -44,17 +56,32 @@ export class Classifier {
   readonly manifest: ClassifierManifest;
   /** Every label carries it. */
   readonly version: string;
+  /** The version without the student, on which `read` and `score` alone depend. */
+  readonly networkVersion: string;
+  private readonly student?: StudentManifest;
   private readonly runner: Runner;
 
-  private constructor(directory: ModelDirectory, threads: number) {
+  private constructor(directory: ModelDirectory, threads: number, student?: ModelDirectory) {
     this.manifest = directory.manifest(CLASSIFIER_FORMAT) as ClassifierManifest;
-    this.version = `${this.manifest.name}-${directory.digest}`;
-    this.runner = new Runner(directory.network(this.manifest.precision), threads);
+    this.networkVersion = `${this.manifest.name}-${directory.digest}`;
+    this.student = student?.manifest(STUDENT_FORMAT) as StudentManifest | undefined;
+    if (student && this.student!.teacher !== this.networkVersion)
+      throw student.fault(`it was taught by ${this.student!.teacher}, and not by ${this.networkVersion}`);
+    // The student's manifest names its teacher, so its digest stands for both.
+    this.version = student ? `cascade-${student.digest}` : this.networkVersion;
+    this.runner = new Runner(
+      { ...directory.network(this.manifest.precision), student: student?.file('model.onnx') },
+      threads,
+    );
   }
 
-  /** The multi-task encoder. Its checksums vouch for it, so its threads start only when it has something to read. */
+  /** The multi-task encoder and its student. Their checksums vouch for them, so threads start only when they are needed. */
   static bundled(threads: number): Classifier {
-    return new Classifier(ModelDirectory.read(bundledFolder()), threads);
+    return new Classifier(
+      ModelDirectory.read(bundledFolder()),
+      threads,
+      ModelDirectory.read(bundledFolder('student')),
+    );
   }
 
   /** Runs the network once, so that a model whose parts do not fit fails now and not on a record. */
@@ -76,16 +103,27 @@ export class Classifier {
     return onceEach(texts, this.manifest.languages, (distinct) => this.score(distinct));
   }
 
+  /** Scores review sentences on the `wanted` outputs at least. A student, if there is one, settles the easy ones. */
+  readSentences(texts: readonly Text[], wanted: readonly string[]): Promise<(Scores | undefined)[]> {
+    if (!this.student) return this.read(texts);
+    const { outputs } = this.student;
+    return onceEach(texts, this.manifest.languages, async (distinct) =>
+      cascade(
+        (await this.runner.run(distinct, 'student')).map((row) => scoresOf(row, outputs)),
+        outputs.filter(({ name }) => wanted.includes(name)),
+        (doubtful) => this.score(doubtful.map((i) => distinct[i]!)),
+      ),
+    );
+  }
+
   async score(texts: readonly string[]): Promise<Scores[]> {
-    const { outputs } = this.manifest;
-    return (await this.runner.run(texts)).map((row) => {
-      const scores: Scores = {};
-      splitLogits(row, outputs).forEach((logits, i) => {
-        const { name, temperature } = outputs[i]!;
-        scores[name] = softmax(new Float64Array(logits).map((logit) => logit / temperature));
-      });
-      return scores;
-    });
+    return (await this.runner.run(texts)).map((row) => scoresOf(row, this.manifest.outputs));
+  }
+
+  /** Gets ready to read, without waiting. */
+  warm(): this {
+    this.runner.warm();
+    return this;
   }
 
   close(): Promise<void> {

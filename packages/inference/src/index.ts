@@ -1,3 +1,4 @@
+export { type Gate, leadOf, pooledWith, STUDENT_FORMAT, type StudentManifest } from './cascade.js';
 export {
   bundledFolder,
   Classifier,
@@ -8,7 +9,7 @@ export {
   splitLogits,
 } from './classifier.js';
 export { Encoder, ENCODER_FORMAT } from './encoder.js';
-export { type Files, ModelDirectory } from './model-directory.js';
+export { type Files, ModelDirectory, packed } from './model-directory.js';
 export { type LoadedModel, loadModel, modelVersion, saveModel } from './model-file.js';
 export { argmax, dot, EMBEDDING_SIZE, logit, round, sigmoid, softmax } from './numbers.js';
 export { onceEach, type Text } from './readable.js';

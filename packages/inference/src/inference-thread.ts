@@ -1,74 +1,82 @@
 import { workerData } from 'node:worker_threads';
 import ort from 'onnxruntime-node';
-import type { Network } from './runner.js';
+import type { Network, Reader, Task } from './runner.js';
 import { openSession } from './session.js';
 import { tokeniserFor } from './tokenise.js';
 
-const TOKENS_PER_BATCH = 512;
+/** As many as keep a network's activations in a core's cache. */
+const TOKENS_PER_BATCH: Record<Reader, number> = { onnx: 512, student: 1_024 };
 
 interface Window {
   ids: number[];
-  /** Its part of its text's tokens. */
+  /** Its text's place in the task, and its part of that text's tokens. */
+  text: number;
   share: number;
   /** The network's outputs, one after another, each averaged over the window's tokens. */
-  values: number[];
+  values?: Float64Array;
 }
 
-const [, { onnx, precision, view }] = workerData as [unknown, Network];
-const [session, tokenise] = await Promise.all([openSession(onnx, precision), tokeniserFor(view)]);
+const [, network] = workerData as [unknown, Network];
+const tokenise = await tokeniserFor(network.view);
+const sessions: Partial<Record<Reader, ort.InferenceSession>> = {};
 
-async function runBatch(windows: Window[], length: number): Promise<void> {
+async function runBatch(session: ort.InferenceSession, windows: Window[], length: number): Promise<void> {
+  const tokens = new Int32Array(windows.length * length);
+  windows.forEach(({ ids }, row) => tokens.set(ids, row * length));
   const inputs: Record<string, ort.Tensor> = {
-    tokens: new ort.Tensor('int32', Int32Array.from(windows.flatMap(({ ids }) => ids)), [
-      windows.length,
-      length,
-    ]),
+    tokens: new ort.Tensor('int32', tokens, [windows.length, length]),
     positions: new ort.Tensor(
       'int32',
-      Int32Array.from({ length }, (_, i) => i),
+      new Int32Array(length).map((_, i) => i),
       [length],
     ),
   };
-  const outputs = await session.run(
+  const results = await session.run(
     Object.fromEntries(session.inputNames.map((name) => [name, inputs[name]!])),
   );
-  for (const name of session.outputNames) {
-    const { data, dims } = outputs[name] as ort.TypedTensor<'float32'>;
+  const outputs = session.outputNames.map((name) => results[name] as ort.TypedTensor<'float32'>);
+  const total = outputs.reduce((sum, { dims }) => sum + dims.at(-1)!, 0);
+  const means = new Float64Array(windows.length * total);
+  let from = 0;
+  for (const { data, dims } of outputs) {
     const width = dims.at(-1)!;
     const vectors = dims.length === 3 ? length : 1;
-    let at = 0;
-    for (const { values } of windows) {
-      const sum = new Float64Array(width);
-      for (let token = 0; token < vectors; token++) for (let i = 0; i < width; i++) sum[i]! += data[at++]!;
-      for (const value of sum) values.push(value / vectors);
+    for (let row = from, at = 0; row < means.length; row += total) {
+      for (let token = 0; token < vectors; token++)
+        for (let i = 0; i < width; i++) means[row + i]! += data[at++]!;
+      for (let i = 0; i < width; i++) means[row + i]! /= vectors;
     }
+    from += width;
   }
+  windows.forEach((window, row) => (window.values = means.subarray(row * total, (row + 1) * total)));
 }
 
 /**
- * A batch holds windows of exactly one length. With no padding, and int8 scales taken for each token, no
- * arithmetic depends on batch-mates.
+ * Returns the texts' results, one after another. A batch holds windows of exactly one length. With no padding, and
+ * int8 scales taken for each token, no arithmetic depends on batch-mates.
  */
-export default async function run(texts: string[]): Promise<Float32Array[]> {
+export default async function run({ texts, reader }: Task): Promise<Float32Array> {
+  const session = (sessions[reader] ??= await openSession(network[reader]!, network.precision));
   const byLength = new Map<number, Window[]>();
-  const byText = (await tokenise(texts)).map((windows) => {
+  const all: Window[] = [];
+  (await tokenise(texts)).forEach((windows, text) => {
     const tokens = windows.reduce((sum, ids) => sum + ids.length, 0);
-    return windows.map((ids) => {
-      const window: Window = { ids, share: ids.length / tokens, values: [] };
+    for (const ids of windows) {
+      const window: Window = { ids, text, share: ids.length / tokens };
       if (!byLength.has(ids.length)) byLength.set(ids.length, []);
       byLength.get(ids.length)!.push(window);
-      return window;
-    });
+      all.push(window);
+    }
   });
 
   for (const [length, windows] of [...byLength].sort(([a], [b]) => b - a)) {
-    const rows = Math.floor(TOKENS_PER_BATCH / length);
-    for (let i = 0; i < windows.length; i += rows) await runBatch(windows.slice(i, i + rows), length);
+    const rows = Math.floor(TOKENS_PER_BATCH[reader] / length);
+    for (let i = 0; i < windows.length; i += rows)
+      await runBatch(session, windows.slice(i, i + rows), length);
   }
-  return byText.map((windows) => {
-    const mean = new Float32Array(windows[0]!.values.length);
-    for (const { share, values } of windows)
-      for (let i = 0; i < mean.length; i++) mean[i]! += share * values[i]!;
-    return mean;
-  });
+  const width = all[0]?.values!.length ?? 0;
+  const means = new Float32Array(texts.length * width);
+  for (const { text, share, values } of all)
+    for (let i = 0; i < width; i++) means[text * width + i]! += share * values![i]!;
+  return means;
 }

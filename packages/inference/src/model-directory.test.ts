@@ -1,7 +1,7 @@
 import { bundledPath } from '@coursepulse/core';
 import { scratch } from '../../../test/support/scratch.js';
 import { Classifier } from './classifier.js';
-import { ModelDirectory } from './model-directory.js';
+import { ModelDirectory, packed } from './model-directory.js';
 
 const { path } = scratch();
 const bundled = ModelDirectory.read(bundledPath('models/multitask'));
@@ -44,4 +44,15 @@ test('parts that do not fit each other fail when the model is opened', async () 
   );
   await expect(open({ format: 'classifier/9' })).rejects.toThrow('its format is classifier/9');
   await expect(open({}, { onnx: Buffer.from('not ONNX') })).rejects.toThrow('Cannot use the model');
+});
+
+test('a packed file is checked as it is stored, and read under its own name', () => {
+  const [bytes, folder] = [Buffer.alloc(10_000, 'weights'), path()];
+  ModelDirectory.of(manifest, packed('members.safetensors', bytes), '').write(folder);
+  const directory = ModelDirectory.read(folder);
+  expect(directory.file('members.safetensors')).toEqual(bytes);
+  expect(directory.files['members.safetensors.br'].length).toBeLessThan(100);
+  expect(() => new ModelDirectory({ ...directory.files, 'members.safetensors.br': bytes }, 'here')).toThrow(
+    'does not match its checksum',
+  );
 });

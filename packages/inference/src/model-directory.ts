@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { brotliCompressSync, brotliDecompressSync } from 'node:zlib';
 import { UserError } from '@coursepulse/core';
 import type { Network, Precision } from './runner.js';
 import type { Words } from './words.js';
@@ -9,16 +10,24 @@ const SUMS = 'SHA256SUMS';
 const MANIFEST = 'manifest.json';
 /** The card has no checksum, so that its owner can add to it. */
 const CARD = 'README.md';
+/** Ends the name of a file that is stored in Brotli. */
+const PACKED = '.br';
 const CHECKED = [
   MANIFEST,
   'model.onnx',
   'tokenizer.json',
   'words.json',
   'members.safetensors',
+  `members.safetensors${PACKED}`,
   'catalogue.json',
 ];
 
 export type Files = Record<string, Buffer>;
+
+/** A file in less room. `ModelDirectory.file` gives it back under its own name. */
+export function packed(name: string, bytes: Buffer): Files {
+  return { [name + PACKED]: brotliCompressSync(bytes) };
+}
 
 /** A model's manifest, weights, vocabulary, card and checksums. One that exists has passed its checksums. */
 export class ModelDirectory {
@@ -32,7 +41,7 @@ export class ModelDirectory {
   ) {
     const sums = this.file(SUMS).toString();
     for (const name of CHECKED) {
-      if (!files[name] && !sums.includes(name)) continue;
+      if (!files[name] && !sums.split(/\s+/).includes(name)) continue;
       if (!sums.includes(`${hash('sha256', this.file(name))}  ${name}`)) {
         throw this.fault(`${name} does not match its checksum, so it is damaged or belongs to another model`);
       }
@@ -68,7 +77,8 @@ export class ModelDirectory {
   }
 
   file(name: string): Buffer {
-    const bytes = this.files[name];
+    const stored = this.files[name + PACKED];
+    const bytes = this.files[name] ?? (stored && brotliDecompressSync(stored));
     if (!bytes) throw this.fault(`${name} is missing`);
     return bytes;
   }

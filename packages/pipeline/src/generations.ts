@@ -1,7 +1,7 @@
 import type { Envelope } from '@coursepulse/events';
 
 /** Raise this in a release that changes a bundled model or the preprocessing, so that new labels replace old. */
-export const BUNDLED_GENERATION = 3;
+export const BUNDLED_GENERATION = 4;
 
 export interface Active<Model> {
   model: Model;

@@ -60,14 +60,9 @@ function sideOfStars({ probabilities: [complaint = 0], votes }: Verdict): Verdic
 
 /** The ensembles that ship with coursepulse, which turn the encoder's scores into sentiment. */
 export class Bundle {
-  private constructor(private readonly ensembles: Record<string, Ensemble | undefined>) {}
+  private readonly opened: Record<string, Promise<Ensemble> | undefined> = {};
 
-  static async open(trained: Record<string, TrainedEnsemble>): Promise<Bundle> {
-    const opened = Object.entries(trained).map(
-      async ([name, ensemble]) => [name, await Ensemble.open(ensemble)] as const,
-    );
-    return new Bundle(Object.fromEntries(await Promise.all(opened)));
-  }
+  constructor(private readonly trained: Record<string, TrainedEnsemble | undefined>) {}
 
   async judge(documents: readonly Encoded[], binary = false): Promise<Verdicts[]> {
     const parts = documents.flatMap(({ sentences, scores }) =>
@@ -78,8 +73,8 @@ export class Bundle {
     );
     let next = 0;
     const sentences = documents.map((document) => all.slice(next, (next += document.sentences.length)));
-    const reviews = await judgeSome(
-      this.ensembles.review,
+    const reviews = await this.judgeWith(
+      'review',
       documents.map((document, i) => heardOfReview(document, sentences[i]!)),
     );
 
@@ -102,14 +97,20 @@ export class Bundle {
     });
   }
 
+  /** An ensemble is opened when it first has something to judge. */
+  private async judgeWith(name: string, texts: (Heard | undefined)[]): Promise<(Verdict | undefined)[]> {
+    const trained = texts.some(Boolean) ? this.trained[name] : undefined;
+    return judgeSome(trained && (await (this.opened[name] ??= Ensemble.open(trained))), texts);
+  }
+
   /** Judges the texts that have the ensemble's output, which are the readable ones of its kind. */
   private judgeBy(
     name: keyof typeof LEADING_OUTPUTS,
     texts: { text: string; heads?: Heads }[],
   ): Promise<(Verdict | undefined)[]> {
     const output = LEADING_OUTPUTS[name];
-    return judgeSome(
-      this.ensembles[name],
+    return this.judgeWith(
+      name,
       texts.map(({ text, heads }) => heads?.[output] && { text, voices: encoderVoice(heads, output) }),
     );
   }

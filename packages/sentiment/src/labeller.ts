@@ -1,4 +1,5 @@
-import type { Classifier, ModelDirectory } from '@coursepulse/inference';
+import type { Classifier, ModelDirectory, Text } from '@coursepulse/inference';
+import { ENGLISH } from '@coursepulse/text';
 import { Bundle, type Encoded, judgeSome, readBundle, type Verdicts } from './bundle.js';
 import { type Unlabelled, withScores } from './encoded.js';
 import { Ensemble, type Heard, type Verdict } from './ensemble.js';
@@ -31,7 +32,8 @@ export interface Labels {
   tweet?: TweetLabel;
 }
 
-type Own = Partial<Record<string, { ensemble: Ensemble; version: string }>>;
+/** A model that is `alone` gives the bundled ensembles no say. */
+type Own = Partial<Record<string, { ensemble: Ensemble; version: string; alone: boolean }>>;
 
 /** Gives documents their sentiment, from their text alone. */
 export class SentimentLabeller {
@@ -60,12 +62,13 @@ export class SentimentLabeller {
       const ensemble = ensembles[OWN]!;
       own[unit] = {
         ensemble: await Ensemble.open(ensemble),
+        alone: !ensemble.pool,
         version: `${name}-${trained.digest}${ensemble.pool ? `+${version}` : ''}`,
       };
     }
     return new SentimentLabeller(
       encoder,
-      await Bundle.open(bundled.ensembles),
+      new Bundle(bundled.ensembles),
       version,
       own,
       keywordFilter(keywords),
@@ -73,7 +76,7 @@ export class SentimentLabeller {
   }
 
   async label(documents: readonly Unlabelled[], binary = false): Promise<Labels[]> {
-    const encoded = await withScores(this.encoder, documents);
+    const encoded = await this.encode(documents);
     const verdicts = await this.judge(encoded, binary);
     const versionOf = (unit: string): string => this.own[unit]?.version ?? this.version;
     return encoded.map(({ kind, text, scores }, i) => ({
@@ -86,29 +89,43 @@ export class SentimentLabeller {
 
   /** Each document's verdict as a whole, unrounded. */
   async verdicts(documents: readonly Unlabelled[], binary = false): Promise<(Verdict | undefined)[]> {
-    return (await this.judge(await withScores(this.encoder, documents), binary)).map(({ whole }) => whole);
+    return (await this.judge(await this.encode(documents), binary)).map(({ whole }) => whole);
   }
 
   async close(): Promise<void> {
     for (const model of Object.values(this.own)) await model?.ensemble.close();
   }
 
+  /** Spares the encoder a document on which the bundle has no say. A tweet's relevance always needs it. */
+  private async encode(documents: readonly Unlabelled[]): Promise<Encoded[]> {
+    const spared = ({ kind }: Unlabelled): boolean | undefined =>
+      kind !== 'tweet' && this.own[kind]?.alone && (kind !== 'review' || this.own.sentence?.alone);
+    const scored = await withScores(
+      this.encoder,
+      documents.filter((document) => !spared(document)),
+    );
+    let next = 0;
+    return documents.map((document) => (spared(document) ? { ...document, scores: [] } : scored[next++]!));
+  }
+
   private async judge(documents: Encoded[], binary: boolean): Promise<Verdicts[]> {
     // A user's review model was fitted to the plain verdicts.
     const verdicts = await this.bundle.judge(documents, binary && !this.own.review);
-    const heard = (text: string, verdict?: Verdict): Heard | undefined =>
-      verdict && { text, voices: { [BUNDLED]: verdict.probabilities } };
     for (const [unit, model] of Object.entries(this.own)) {
+      const heard = ({ text, language }: Text, verdict?: Verdict): Heard | undefined => {
+        if (model!.alone) return language === ENGLISH ? { text, voices: {} } : undefined;
+        return verdict && { text, voices: { [BUNDLED]: verdict.probabilities } };
+      };
       if (unit === 'sentence') {
         const texts = documents.flatMap(({ sentences }, i) =>
-          sentences.map(({ text }, at) => heard(text, verdicts[i]!.sentences[at])),
+          sentences.map((sentence, at) => heard(sentence, verdicts[i]!.sentences[at])),
         );
         const revised = await judgeSome(model!.ensemble, texts);
         let next = 0;
         for (const each of verdicts) each.sentences = revised.slice(next, (next += each.sentences.length));
       } else {
-        const texts = documents.map(({ kind, text }, i) =>
-          kind === unit ? heard(text, verdicts[i]!.whole) : undefined,
+        const texts = documents.map((document, i) =>
+          document.kind === unit ? heard(document, verdicts[i]!.whole) : undefined,
         );
         (await judgeSome(model!.ensemble, texts)).forEach(
           (revised, i) => (verdicts[i]!.whole = revised ?? verdicts[i]!.whole),

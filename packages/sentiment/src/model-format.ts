@@ -1,5 +1,11 @@
 import type { State } from '@coursepulse/classifiers';
-import { ModelDirectory, readSafetensors, type Tensor, writeSafetensors } from '@coursepulse/inference';
+import {
+  ModelDirectory,
+  packed,
+  readSafetensors,
+  type Tensor,
+  writeSafetensors,
+} from '@coursepulse/inference';
 import type { TrainedEnsemble } from './ensemble.js';
 import type { FeatureSpec } from './features.js';
 
@@ -21,8 +27,12 @@ function tensorOf(data: State[string]): Tensor {
   };
 }
 
-/** The manifest holds the pools. The tensors are named `ensemble/classifier/array`, and the features are their metadata. */
-export function saveSentiment({ ensembles, ...rest }: SentimentModel, card: string): ModelDirectory {
+/** The manifest holds the pools. The tensors are named `ensemble/classifier/array`, and the features are their metadata. `small` compresses them. */
+export function saveSentiment(
+  { ensembles, ...rest }: SentimentModel,
+  card: string,
+  small = false,
+): ModelDirectory {
   const tensors: Record<string, Tensor> = {};
   const features: Record<string, string> = {};
   const outlines = Object.entries(ensembles).map(([name, { members, ...outline }]) => {
@@ -34,7 +44,8 @@ export function saveSentiment({ ensembles, ...rest }: SentimentModel, card: stri
     return [name, outline] as const;
   });
   const manifest = { format: FORMAT, ...rest, ensembles: Object.fromEntries(outlines) };
-  return ModelDirectory.of(manifest, { [FILE]: writeSafetensors(tensors, features) }, card);
+  const bytes = writeSafetensors(tensors, features);
+  return ModelDirectory.of(manifest, small ? packed(FILE, bytes) : { [FILE]: bytes }, card);
 }
 
 export function loadSentiment(directory: ModelDirectory): SentimentModel {
@@ -43,7 +54,10 @@ export function loadSentiment(directory: ModelDirectory): SentimentModel {
   for (const key of names) {
     const [name = '', classifier = '', array = ''] = key.split('/');
     const members = (model.ensembles[name]!.members ??= {
-      features: JSON.parse(metadata[name]!) as FeatureSpec,
+      // A command seldom needs every ensemble, and parsing takes most of the time that loading does.
+      get features() {
+        return JSON.parse(metadata[name]!) as FeatureSpec;
+      },
       states: {},
     });
     ((members.states as Record<string, State | undefined>)[classifier] ??= {})[array] = tensor(key)

@@ -8,6 +8,7 @@ const LINK = /https?:\/\/\S+|www\.\S+|\[(?:email|phone|redacted)\]/g;
 const TOKEN =
   /(?<![\d(])(?:>?[:;=]['-]?[()[\]DPp/|]|<\/?3)(?![\p{L}\p{N}/])|[@#]\w+|[\p{L}\p{N}]+(?:'\p{L}+)?|\p{Extended_Pictographic}|[!?.,;]/gu;
 const STRETCHED = /(\p{L})\1{2,}/gu;
+const PLAIN = /^(?!.*([a-z])\1\1)[a-z.,!?;]+(?<!nt)$/;
 const SUBJECT = new RegExp(SUBJECTS, 'gi');
 const EMOJI_OF = new Map(
   emoticon.flatMap(({ emoji, emoticons }) => emoticons.map((face) => [face, emoji] as const)),
@@ -47,6 +48,11 @@ function wordsOf(written: string): string[] {
   return spelledOut(unstretched(written.toLowerCase()));
 }
 
+/** Most tokens are a plain word that no rule but lower-casing changes. */
+function isPlain(word: string): boolean {
+  return PLAIN.test(word) && !SPELLINGS.has(word);
+}
+
 export function viewOf(text: string): View {
   const view: View = { tokens: [], emoticons: [], emoji: [], hashtags: [] };
   const add = (tokens: string[], kind?: string[]): void => {
@@ -57,8 +63,9 @@ export function viewOf(text: string): View {
     .replace(/[’‘`´]/g, "'")
     .replace(SUBJECT, SUBJECT_ALIAS);
   for (const token of plain.match(TOKEN) ?? []) {
-    const face = EMOJI_OF.get(token);
+    const [face, lower] = [EMOJI_OF.get(token), token.toLowerCase()];
     if (face) add([face], view.emoticons);
+    else if (isPlain(lower)) view.tokens.push(lower);
     else if (token.startsWith('@')) add([HANDLE]);
     else if (token.startsWith('#'))
       add((token.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? []).flatMap(wordsOf), view.hashtags);

@@ -44,7 +44,8 @@ export class TopicModel {
       version: classifier.version,
       topics: outputs.find(({ name }) => name === TOPIC_OUTPUT)!.labels,
       threshold,
-      probabilities: async (texts) => (await classifier.read(texts)).map((scores) => scores?.[TOPIC_OUTPUT]),
+      probabilities: async (texts) =>
+        (await classifier.readSentences(texts, [TOPIC_OUTPUT])).map((scores) => scores?.[TOPIC_OUTPUT]),
       close: () => classifier.close(),
     });
   }

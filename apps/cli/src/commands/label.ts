@@ -9,14 +9,15 @@ type Options = ModelOptions & TableOptions & { binary?: boolean };
 
 const KIND_OF = { topic: 'review', sentiment: 'review', tweet: 'tweet', post: 'post' } as const;
 
+const BLOCKS_AHEAD = 3;
+
 async function printLabels(
   blocks: AsyncIterable<TextRow[]>,
   labelRows: (rows: TextRow[]) => Promise<object[]>,
 ): Promise<void> {
   const leftOut = new LeftOut();
   let usable = 0;
-  for await (const rows of blocks) {
-    const labels = await labelRows(rows);
+  const show = async (rows: TextRow[], labels: object[]): Promise<void> => {
     for (const { line, error } of rows) {
       if (error) leftOut.add(line, error);
       else usable++;
@@ -26,6 +27,18 @@ async function printLabels(
         JSON.stringify({ ...columns, text, language, ...labels[i], error }),
       ),
     );
+  };
+  // Blocks are read and printed while the models' threads work on others. Each is printed after the one before.
+  const shown: Promise<void>[] = [];
+  try {
+    for await (const rows of blocks) {
+      const last = Promise.all([labelRows(rows), shown.at(-1)]).then(([labels]) => show(rows, labels));
+      // A failure passes down the chain, and is thrown where that is awaited.
+      last.catch(() => undefined);
+      if (shown.push(last) > BLOCKS_AHEAD) await shown.shift();
+    }
+  } finally {
+    await shown.at(-1);
   }
   leftOut.report();
   if (usable === 0) throw new UserError('No row was usable.');

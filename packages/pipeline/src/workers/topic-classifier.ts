@@ -1,12 +1,12 @@
 import type { TextRecord } from '@coursepulse/events';
 import type { Classifier } from '@coursepulse/inference';
-import { headsOf, partsOf } from '@coursepulse/sentiment/documents';
+import { headsOf, isReview, partsOf, SENTIMENT_OUTPUT } from '@coursepulse/sentiment/documents';
 import type { Outgoing, Worker } from '@coursepulse/stream';
 import { TOPIC_OUTPUT, type TopicModel } from '@coursepulse/topics';
 import { type Active, stamped } from '../generations.js';
 
 /**
- * Runs the bundled encoder over every text and passes its scores on, and gives each review sentence its topic. With
+ * Runs the bundled cascade over every text and passes its scores on, and gives each review sentence its topic. With
  * the bundled topic model, one pass does both.
  */
 export function topicClassifier(
@@ -20,13 +20,15 @@ export function topicClassifier(
     batchSize: 500,
     async process(batch) {
       const records = batch.map(({ value }) => value);
-      const parts = records.flatMap(partsOf);
+      const parts = records.filter(isReview).flatMap(partsOf);
       const sentences = records.flatMap((record) => record.sentences);
-      const scores = await encoder.read(onePass ? [...parts, ...sentences] : parts);
-      const labels = onePass
+      const scores = onePass
+        ? await encoder.readSentences([...parts, ...sentences], [SENTIMENT_OUTPUT, TOPIC_OUTPUT])
+        : undefined;
+      const labels = scores
         ? scores.slice(parts.length).map((each) => model.label(each?.[TOPIC_OUTPUT]))
         : await model.classify(sentences);
-      const heads = headsOf(records, scores, encoder.manifest.outputs);
+      const heads = await headsOf(encoder, records, scores);
 
       let next = 0;
       const withTopics = (review: TextRecord): TextRecord => ({
