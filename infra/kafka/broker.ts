@@ -23,7 +23,9 @@ export interface Broker {
   stop(): Promise<void>;
 }
 
-function properties(folder: string, port: number, controllerPort: number): string {
+type Properties = Record<string, string | number | boolean>;
+
+function properties(folder: string, port: number, controllerPort: number, extra: Properties): string {
   return Object.entries({
     'process.roles': 'broker,controller',
     'node.id': 1,
@@ -40,13 +42,18 @@ function properties(folder: string, port: number, controllerPort: number): strin
     'transaction.state.log.num.partitions': 1,
     'transaction.state.log.replication.factor': 1,
     'transaction.state.log.min.isr': 1,
+    ...extra,
   })
     .map(([name, value]) => `${name}=${value}\n`)
     .join('');
 }
 
 /** Starts one real Apache Kafka broker in KRaft mode, on loopback, with its data and log in `folder`. */
-export async function startBroker(folder: string, wantedPort?: number): Promise<Broker> {
+export async function startBroker(
+  folder: string,
+  wantedPort?: number,
+  extra: (port: number, controllerPort: number) => Properties = () => ({}),
+): Promise<Broker> {
   const java = [...JAVA_OPTIONS, '-cp', kafkaClassPath()];
   const port = await getPort({ host: HOST, port: wantedPort });
   if (wantedPort && port !== wantedPort)
@@ -56,7 +63,8 @@ export async function startBroker(folder: string, wantedPort?: number): Promise<
   const config = join(folder, 'server.properties');
   const logFile = join(folder, 'broker.log');
   const log = openSync(logFile, 'w');
-  writeFileSync(config, properties(folder, port, await getPort({ host: HOST })));
+  const controllerPort = await getPort({ host: HOST });
+  writeFileSync(config, properties(folder, port, controllerPort, extra(port, controllerPort)));
   execFileSync(
     'java',
     [...java, 'kafka.tools.StorageTool', 'format', '--ignore-formatted', '-t', CLUSTER_ID, '-c', config],

@@ -91,7 +91,7 @@ export function program(): Command {
     .showHelpAfterError('Add --help for usage.')
     .addHelpText(
       'after',
-      '\nKAFKA_BROKERS and CLICKHOUSE_URL name the servers. docs/commands.md lists every setting.',
+      '\nKAFKA_BROKERS and CLICKHOUSE_URL name the servers. docs/settings.md lists every setting.',
     );
 
   addAnalysis(cli);

@@ -1,92 +1,93 @@
-import { availableParallelism, homedir } from 'node:os';
-import { join } from 'node:path';
-import * as z from 'zod/mini';
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import type * as Yaml from 'yaml';
 import { UserError } from './errors.js';
+import { ABOUT, SCHEMA, type Settings } from './settings-schema.js';
 
-export interface Settings {
-  KAFKA_BROKERS?: string[];
-  KAFKA_TOPIC_PREFIX: string;
-  KAFKA_PARTITIONS: number;
-  KAFKA_SESSION_TIMEOUT_MS: number;
-  SCHEMA_REGISTRY_URL?: string;
-  CLICKHOUSE_URL?: string;
-  COURSEPULSE_PSEUDONYM_KEY?: string;
-  COURSEPULSE_TOKEN?: string;
-  COURSEPULSE_THREADS: number;
-  COURSEPULSE_CACHE: string;
-  COURSEPULSE_LLM_URL?: string;
-  COURSEPULSE_LLM_MODEL?: string;
-  COURSEPULSE_LLM_KEY?: string;
-  COURSEPULSE_LLM_TIMEOUT_MS: number;
-  COURSEPULSE_LLM_PER_MINUTE: number;
-  COURSEPULSE_LLM_CONCURRENCY: number;
-  COURSEPULSE_LLM_REPLIES: 'on' | 'off';
-  COURSEPULSE_REFER_BELOW?: number;
-  COURSEPULSE_MIN_SIMILARITY?: number;
-  COURSEPULSE_WEBHOOK_URL?: string;
-  COURSEPULSE_WEBHOOK_TOKEN?: string;
-  COURSEPULSE_WEBHOOK_MAX_AGE_MINUTES: number;
-  HF_ENDPOINT: string;
-  HF_TOKEN?: string;
+type Values = Record<string, string | undefined>;
+
+const SECRETS = Object.entries(SCHEMA.shape)
+  .filter(([, type]) => ABOUT.get(type)?.secret)
+  .map(([name]) => name);
+const NAMES = [...Object.keys(SCHEMA.shape), ...SECRETS.map((name) => `${name}_FILE`)];
+
+/** Settings that are of no use apart. */
+const TOGETHER: (keyof Settings)[][] = [
+  ['KAFKA_SASL_MECHANISM', 'KAFKA_SASL_USERNAME', 'KAFKA_SASL_PASSWORD'],
+  ['KAFKA_TLS_CERT_FILE', 'KAFKA_TLS_KEY_FILE'],
+];
+
+/** Reads the file that a setting names. */
+export function fileOf(name: string, path: string): string {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch (error) {
+    throw new UserError(`The file in ${name} cannot be read: ${(error as NodeJS.ErrnoException).code}.`);
+  }
 }
 
-function count(fallback: number): z.ZodMiniType<number> {
-  const message = 'must be a whole number above 0';
-  return z._default(z.pipe(z.coerce.number(message), z.int(message).check(z.positive(message))), fallback);
+function fromFile(path: string): Values {
+  // Most runs have no file, and start sooner without the parser.
+  const { parseDocument } = createRequire(import.meta.url)('yaml') as typeof Yaml;
+  // Every value stays a string, so that a password such as 0123 is not read as a number.
+  const document = parseDocument(fileOf('COURSEPULSE_CONFIG', path), { schema: 'failsafe' });
+  const [fault] = document.errors;
+  if (fault) throw new UserError(`${path}:${fault.linePos?.[0].line} is not valid YAML: ${fault.code}.`);
+  const content: unknown = document.toJS() ?? {};
+  if (typeof content !== 'object' || Array.isArray(content))
+    throw new UserError(`${path} must hold lines of the form NAME: value.`);
+  return Object.fromEntries(
+    Object.entries(content as object).map(([key, value]) => {
+      const name = key.toUpperCase();
+      if (!NAMES.includes(name))
+        throw new UserError(`${path} has an unknown setting, ${/^\w*/.exec(key)![0]}. See docs/settings.md.`);
+      const parts: unknown[] = [value ?? ''].flat();
+      if (parts.some((part) => typeof part !== 'string'))
+        throw new UserError(`${name} in ${path} must be a plain value.`);
+      return [name, parts.join()];
+    }),
+  );
 }
 
-const httpUrl = z.optional(z.url({ protocol: /^https?$/, error: 'must be an http:// or https:// URL' }));
+function given(source: Values): Values {
+  const values = Object.fromEntries(Object.entries(source).filter(([, value]) => value));
+  for (const name of SECRETS) {
+    const path = values[`${name}_FILE`];
+    if (path && values[name]) throw new UserError(`Set ${name} or ${name}_FILE, not both.`);
+    if (path) values[name] = fileOf(`${name}_FILE`, path).replace(/\r?\n$/, '');
+  }
+  return values;
+}
 
-/** `fetch` refuses a URL that holds a password, in an error that quotes it. */
-const serviceUrl = httpUrl.check(
-  z.refine((url) => !/^\w+:\/\/[^/?#]*@/.test(url ?? ''), 'must not hold a user name or password'),
-);
-const token = z.optional(z.string().check(z.regex(/^[!-~]+$/, 'must be printable ASCII with no spaces')));
-const SHARE = 'must be a number from 0 to 1';
-const share = z.optional(z.coerce.number(SHARE).check(z.gte(0, SHARE), z.lte(1, SHARE)));
+function withCredentials(
+  address: string,
+  { CLICKHOUSE_USER: user, CLICKHOUSE_PASSWORD: password }: Settings,
+): string {
+  if (!user && !password) return address;
+  const url = new URL(address);
+  url.username ||= encodeURIComponent(user ?? 'default');
+  url.password ||= encodeURIComponent(password ?? '');
+  return url.href;
+}
 
-const schema = z.object({
-  KAFKA_BROKERS: z.optional(
-    z.pipe(
-      z
-        .string()
-        .check(z.regex(/^[^\s,/]+:\d+(, ?[^\s,/]+:\d+)*$/, 'must be host:port, or several with commas')),
-      z.transform((list) => list.split(/, ?/)),
-    ),
-  ),
-  KAFKA_TOPIC_PREFIX: z._default(
-    z.string().check(z.regex(/^[\w.-]+$/, 'may hold only letters, digits, dots, hyphens and underscores')),
-    '',
-  ),
-  KAFKA_PARTITIONS: count(6),
-  KAFKA_SESSION_TIMEOUT_MS: count(15_000),
-  SCHEMA_REGISTRY_URL: httpUrl,
-  CLICKHOUSE_URL: httpUrl,
-  COURSEPULSE_PSEUDONYM_KEY: z.optional(
-    z.string().check(z.minLength(16, 'must have at least 16 characters')),
-  ),
-  COURSEPULSE_TOKEN: z.optional(z.string().check(z.minLength(16, 'must have at least 16 characters'))),
-  COURSEPULSE_THREADS: count(Math.min(availableParallelism(), 8)),
-  COURSEPULSE_CACHE: z._default(z.string(), () => join(homedir(), '.cache', 'coursepulse')),
-  COURSEPULSE_LLM_URL: serviceUrl,
-  COURSEPULSE_LLM_MODEL: z.optional(z.string()),
-  COURSEPULSE_LLM_KEY: token,
-  COURSEPULSE_LLM_TIMEOUT_MS: count(30_000),
-  COURSEPULSE_LLM_PER_MINUTE: count(300),
-  COURSEPULSE_LLM_CONCURRENCY: count(4),
-  COURSEPULSE_LLM_REPLIES: z._default(z.enum(['on', 'off'], 'must be on or off'), 'on'),
-  COURSEPULSE_REFER_BELOW: share,
-  COURSEPULSE_MIN_SIMILARITY: share,
-  COURSEPULSE_WEBHOOK_URL: serviceUrl,
-  COURSEPULSE_WEBHOOK_TOKEN: token,
-  COURSEPULSE_WEBHOOK_MAX_AGE_MINUTES: count(60),
-  HF_ENDPOINT: z._default(httpUrl, 'https://huggingface.co'),
-  HF_TOKEN: z.optional(z.string()),
-});
-
-/** Reads the environment. An empty variable counts as unset. Errors never show a value: it may be a secret. */
+/**
+ * Reads the environment, over the file that `COURSEPULSE_CONFIG` names. An empty value counts as unset. Errors never
+ * show a value: it may be a secret.
+ */
 export function readSettings(env: NodeJS.ProcessEnv = process.env): Settings {
-  const result = schema.safeParse(Object.fromEntries(Object.entries(env).filter(([, value]) => value)));
-  if (result.success) return result.data;
-  throw new UserError(result.error.issues.map(({ path, message }) => `${path.join()} ${message}.`).join(' '));
+  const file = env.COURSEPULSE_CONFIG ? fromFile(env.COURSEPULSE_CONFIG) : {};
+  const { data: settings, error } = SCHEMA.safeParse({ ...given(file), ...given(env) });
+  if (error)
+    throw new UserError(error.issues.map(({ path, message }) => `${path.join()} ${message}.`).join(' '));
+
+  for (const names of TOGETHER) {
+    const [set, unset] = [names.find((name) => settings[name]), names.filter((name) => !settings[name])];
+    if (set && unset.length > 0) throw new UserError(`${set} needs ${unset.join(' and ')}.`);
+  }
+  const files = settings.KAFKA_TLS_CA_FILE ?? settings.KAFKA_TLS_CERT_FILE;
+  if (files && settings.KAFKA_TLS === 'off') throw new UserError('KAFKA_TLS is off, but a TLS file is set.');
+  // A password travels in the clear only if the user says so.
+  settings.KAFKA_TLS ??= (files ?? settings.KAFKA_SASL_MECHANISM) ? 'on' : 'off';
+  settings.CLICKHOUSE_URL &&= withCredentials(settings.CLICKHOUSE_URL, settings);
+  return settings;
 }

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { bundledPath } from '@coursepulse/core';
+import { settingsPage } from '@coursepulse/core/settings-page';
 import { migrate, Warehouse } from '@coursepulse/warehouse';
 import { dictionaryPage } from '@coursepulse/warehouse/dictionary';
 
@@ -7,3 +8,5 @@ const warehouse = await Warehouse.open('temporary');
 await migrate(warehouse);
 writeFileSync(bundledPath('docs', 'dictionary.md'), await dictionaryPage(warehouse));
 await warehouse.close();
+
+writeFileSync(bundledPath('docs', 'settings.md'), settingsPage());
