@@ -18,6 +18,8 @@ export const SIGNALS = [
   ]),
   'negations',
 ];
+/** Where each pair of signals begins, and then the last signal. */
+const [EMOTICONS, EMOJI, HASHTAGS, KEYWORDS, SPECIAL, NEGATION_COUNT] = [0, 2, 4, 6, 8, 10];
 /** Puts a count of one on the scale of a term in a short text. */
 const SIGNAL_SCALE = 0.3;
 
@@ -47,28 +49,28 @@ export class Features {
   private readonly lemmas: Map<string, string>;
   private readonly polarities: Map<string, number>;
   private readonly ids: Map<string, number>;
+  /** Room to count a text's terms in. It is all zeros between texts. */
+  private readonly counts: Int32Array;
 
   constructor(readonly spec: FeatureSpec) {
     this.lemmas = new Map(spec.lemmas);
     this.polarities = new Map(spec.polarities);
     this.ids = new Map(spec.terms.map((term, id) => [term, id]));
+    this.counts = new Int32Array(spec.terms.length);
     this.size = spec.terms.length + SIGNALS.length;
   }
 
   /** Every n-gram of a text, whether or not it is in the vocabulary. */
-  termsOf(view: View): string[] {
+  termsOf(view: View, words: Word[] = this.wordsOf(view)): string[] {
     const paper = this.spec.view === 'paper';
-    const kept = this.wordsOf(view)
-      .filter(({ lemma }) => (paper ? this.keptByPaper(lemma) : this.kept(lemma)))
-      .map(({ lemma, negated }) => (negated && !paper ? NEGATED + lemma : lemma));
+    const kept: string[] = [];
+    for (const { lemma, negated } of words)
+      if (paper ? this.keptByPaper(lemma) : this.kept(lemma)) kept.push(negated && !paper ? NEGATED + lemma : lemma);
     const [least, most] = NGRAMS[this.spec.ngrams];
     const terms: string[] = [];
     for (let from = 0; from < kept.length; from++) {
-      for (
-        let size = 1, term = kept[from]!;
-        size <= most && from + size <= kept.length;
-        term += ` ${kept[from + size++]}`
-      ) {
+      for (let size = 1, term = ''; size <= most && from + size <= kept.length; size++) {
+        term = size === 1 ? kept[from]! : `${term} ${kept[from + size - 1]!}`;
         if (size >= least) terms.push(term);
       }
     }
@@ -76,16 +78,23 @@ export class Features {
   }
 
   rowOf(view: View): SparseRow {
-    const counts = new Map<number, number>();
-    for (const term of this.termsOf(view)) {
+    const { counts } = this;
+    const words = this.wordsOf(view);
+    const indices: number[] = [];
+    for (const term of this.termsOf(view, words)) {
       const id = this.ids.get(term);
-      if (id !== undefined) counts.set(id, (counts.get(id) ?? 0) + 1);
+      if (id !== undefined && counts[id]!++ === 0) indices.push(id);
     }
-    const indices = [...counts.keys()];
-    const weights = indices.map((id) => (1 + Math.log(counts.get(id)!)) * this.spec.idf[id]!);
-    const length = Math.sqrt(weights.reduce((sum, weight) => sum + weight * weight, 0));
-    const values = weights.map((weight) => weight / length);
-    (this.spec.signals ? this.signalsOf(view) : []).forEach((count, i) => {
+    const values: number[] = [];
+    let squares = 0;
+    for (const id of indices) {
+      const weight = (counts[id] === 1 ? 1 : 1 + Math.log(counts[id]!)) * this.spec.idf[id]!;
+      values.push(weight);
+      squares += weight * weight;
+      counts[id] = 0;
+    }
+    for (let i = 0; i < values.length; i++) values[i]! /= Math.sqrt(squares);
+    (this.spec.signals ? this.signalsOf(view, words) : []).forEach((count, i) => {
       if (count === 0) return;
       indices.push(this.spec.terms.length + i);
       values.push(SIGNAL_SCALE * Math.log2(1 + count));
@@ -94,24 +103,20 @@ export class Features {
   }
 
   /** In the order of `SIGNALS`. A negated keyword counts for the other side. The special keyword is set if only one side has any. */
-  signalsOf(view: View): number[] {
-    const sides = (polarities: (number | undefined)[]): number[] =>
-      [1, -1].map((side) => polarities.filter((each) => each === side).length);
-    const polarityOf = (word: string): number | undefined =>
-      this.polarities.get(this.lemmas.get(word) ?? word);
-    const words = this.wordsOf(view).filter(({ lemma }) => !NEGATIONS.has(lemma));
-    const [positive, negative] = sides(
-      words.map(({ lemma, negated }) => (this.polarities.get(lemma) ?? 0) * (negated ? -1 : 1)),
-    );
-    return [
-      ...[view.emoticons, view.emoji].flatMap((faces) => sides(faces.map(polarityOfFace))),
-      ...sides(view.hashtags.map(polarityOf)),
-      positive!,
-      negative!,
-      Number(positive! > 0 && negative === 0),
-      Number(negative! > 0 && positive === 0),
-      view.tokens.length - words.length,
-    ];
+  signalsOf(view: View, words: Word[] = this.wordsOf(view)): number[] {
+    const signals = SIGNALS.map(() => 0);
+    const count = (at: number, polarity?: number): void => {
+      if (polarity === 1 || polarity === -1) signals[at + Number(polarity < 0)]!++;
+    };
+    for (const face of view.emoticons) count(EMOTICONS, polarityOfFace(face));
+    for (const face of view.emoji) count(EMOJI, polarityOfFace(face));
+    for (const word of view.hashtags) count(HASHTAGS, this.polarities.get(this.lemmas.get(word) ?? word));
+    for (const { lemma, negated } of words) {
+      if (NEGATIONS.has(lemma)) signals[NEGATION_COUNT]!++;
+      else count(KEYWORDS, (this.polarities.get(lemma) ?? 0) * (negated ? -1 : 1));
+    }
+    count(SPECIAL, Math.sign(signals[KEYWORDS]!) - Math.sign(signals[KEYWORDS + 1]!));
+    return signals;
   }
 
   private wordsOf({ tokens }: View): Word[] {
@@ -119,7 +124,7 @@ export class Features {
     return tokens.map((token) => {
       const lemma = this.lemmas.get(token) ?? token;
       if (NEGATIONS.has(lemma)) reach = NEGATION_REACH + 1;
-      else if (CLAUSE_END.test(token) || isEmoji(token)) reach = 0;
+      else if (reach > 0 && (CLAUSE_END.test(token) || isEmoji(token))) reach = 0;
       return { lemma, negated: reach-- > 0 && reach < NEGATION_REACH };
     });
   }

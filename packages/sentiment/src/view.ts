@@ -31,7 +31,7 @@ export function isRepost(text: string): boolean {
 }
 
 export function isEmoji(token: string): boolean {
-  return /^\p{Extended_Pictographic}/u.test(token);
+  return token.charCodeAt(0) > 0x7f && /^\p{Extended_Pictographic}/u.test(token);
 }
 
 /** "loooove" is "love", and "goooood" is "good". */
