@@ -21,7 +21,7 @@ const attempts = rows.map(({ learner_id = '', exercise_id = '', skills = '', cor
 }));
 const states = new Map<string, ReturnType<TracingModel['start']>>();
 const predicted = new Float64Array(attempts.length);
-await model.trace([]);
+await model.trace([{ state: model.start(), answers: attempts.slice(0, 1) }]);
 
 const began = performance.now();
 for (const from of range(0, attempts.length, Number(size))) {
@@ -32,7 +32,7 @@ for (const from of range(0, attempts.length, Number(size))) {
       return { state: states.get(id)!, answers };
     },
   );
-  (await model.trace(learners)).forEach(({ estimates }, i) =>
+  (await model.trace(learners, false)).forEach(({ estimates }, i) =>
     estimates.forEach((estimate, step) => (predicted[learners[i]!.answers[step]!.at] = estimate.predicted)),
   );
 }

@@ -2,7 +2,6 @@ import { createReadStream } from 'node:fs';
 import { type FileHandle, open, stat } from 'node:fs/promises';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import iconv from 'iconv-lite';
 import { UserError } from '@coursepulse/core';
 import { openNameless } from './spill.js';
 
@@ -64,12 +63,17 @@ export async function openBytes(path: string, onBytes?: (count: number) => void)
 }
 
 export async function* asUtf8({ magic, bytes }: Source, encoding: string | undefined): Bytes {
+  const name = /^(?:fffe|feff)/.test(magic) ? 'utf-16' : encoding;
+  if (!name) {
+    yield* bytes;
+    return;
+  }
+  const { default: iconv } = await import('iconv-lite');
   if (encoding && !iconv.encodingExists(encoding))
     throw new UserError(`--encoding ${String(encoding)} is not a known encoding.`);
-  const name = /^(?:fffe|feff)/.test(magic) ? 'utf-16' : encoding;
-  const decoder = name ? iconv.getDecoder(name) : undefined;
-  for await (const chunk of bytes) yield decoder ? Buffer.from(decoder.write(chunk)) : chunk;
-  yield Buffer.from(decoder?.end() ?? '');
+  const decoder = iconv.getDecoder(name);
+  for await (const chunk of bytes) yield Buffer.from(decoder.write(chunk));
+  yield Buffer.from(decoder.end() ?? '');
 }
 
 /** For a format whose index is at its end. A stream is first copied to a temporary file. */

@@ -1,4 +1,5 @@
-import { SymSpell } from 'mnemonist';
+import { createRequire } from 'node:module';
+import type * as Mnemonist from 'mnemonist';
 
 /** The word2vec models' view of text. */
 export interface Words {
@@ -24,6 +25,8 @@ export function wordEncoder({ vocabulary, stopWords, spelling }: Words): (text: 
   const ids = new Map(vocabulary.map((word, i) => [word, FIRST_WORD + i]));
   const stops = new Set(stopWords);
   const known = spelling ? vocabulary.filter((word) => /^\p{L}{3,31}$/u.test(word)) : [];
+  // Required here, because every command imports this file and few correct spelling.
+  const { SymSpell } = createRequire(import.meta.url)('mnemonist') as typeof Mnemonist;
   const dictionary = SymSpell.from(known, { maxDistance: 1 });
 
   function correct(word: string): string {

@@ -1,4 +1,5 @@
-import stopword from 'stopword';
+import { createRequire } from 'node:module';
+import type * as Stopword from 'stopword';
 import type { SparseRow } from '@coursepulse/training';
 import { polarityOfFace } from './faces.js';
 import { type Knowledgebase, NGRAMS, type Ngrams, type ViewName } from './names.js';
@@ -8,7 +9,6 @@ const NEGATIONS = new Set('not no never nothing none nobody neither nor without 
 const CLAUSE_END = /^(?:[!?.,;]|but|however|though|although)$/;
 const NEGATION_REACH = 3;
 const NEGATED = '~';
-const STOP_WORDS = new Set(stopword.eng);
 
 /** These follow the terms in a row. Each is a count, so that no value is negative. */
 export const SIGNALS = [
@@ -49,6 +49,8 @@ export class Features {
   private readonly lemmas: Map<string, string>;
   private readonly polarities: Map<string, number>;
   private readonly ids: Map<string, number>;
+  /** Loaded only for the paper's view. */
+  private readonly stopWords?: Set<string>;
   /** Room to count a text's terms in. It is all zeros between texts. */
   private readonly counts: Int32Array;
 
@@ -57,6 +59,8 @@ export class Features {
     this.polarities = new Map(spec.polarities);
     this.ids = new Map(spec.terms.map((term, id) => [term, id]));
     this.counts = new Int32Array(spec.terms.length);
+    if (spec.view === 'paper')
+      this.stopWords = new Set((createRequire(import.meta.url)('stopword') as typeof Stopword).eng);
     this.size = spec.terms.length + SIGNALS.length;
   }
 
@@ -65,7 +69,8 @@ export class Features {
     const paper = this.spec.view === 'paper';
     const kept: string[] = [];
     for (const { lemma, negated } of words)
-      if (paper ? this.keptByPaper(lemma) : this.kept(lemma)) kept.push(negated && !paper ? NEGATED + lemma : lemma);
+      if (paper ? this.keptByPaper(lemma) : this.kept(lemma))
+        kept.push(negated && !paper ? NEGATED + lemma : lemma);
     const [least, most] = NGRAMS[this.spec.ngrams];
     const terms: string[] = [];
     for (let from = 0; from < kept.length; from++) {
@@ -139,6 +144,8 @@ export class Features {
 
   /** The tweet paper drops handles, emoji, numbers, short words and stop words, and with them most negation. */
   private keptByPaper(lemma: string): boolean {
-    return this.selected(lemma) && /^\p{L}{3,}$/u.test(lemma) && lemma !== HANDLE && !STOP_WORDS.has(lemma);
+    return (
+      this.selected(lemma) && /^\p{L}{3,}$/u.test(lemma) && lemma !== HANDLE && !this.stopWords!.has(lemma)
+    );
   }
 }

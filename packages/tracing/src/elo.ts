@@ -11,6 +11,7 @@ const [RATING, EVIDENCE, FORM, LAST_CREDIT, LAST_AT, ROW] = [1, 2, 3, 4, 5, 6];
 
 /** The length of what `describe` returns. Trained networks depend on its every term. */
 export const FEATURES = 14;
+const NO_FEATURES = Array.from({ length: FEATURES }, () => NaN);
 /** One over the root of the learners who tried an exercise, for a typical one and for an unseen one. */
 const [TYPICAL_RARITY, UNSEEN_RARITY] = [0.25, 1.5];
 
@@ -75,7 +76,7 @@ export class Elo {
   }
 
   /** What the network is told of a question before it is answered. The first number is `logit`. */
-  describe(question: Question): number[] {
+  describe(question: Question, into: number[] = NO_FEATURES.slice()): number[] {
     const { skills, exercise } = question;
     const { cells } = this.skills;
     let difficulty = 0;
@@ -99,22 +100,21 @@ export class Elo {
       lastCredit += share * cells[at + LAST_CREDIT]!;
       recency += share / Math.sqrt(this.attempts + 1 - cells[at + LAST_AT]!);
     }
-    return [
-      strength - this.hardness(question),
-      this.ability,
-      strength - this.ability,
-      difficulty,
-      practice,
-      untried,
-      form,
-      lastCredit,
-      recency,
-      exercise ? exercise.difficulty : 0,
-      exercise ? Math.min(1 / Math.sqrt(exercise.learners), UNSEEN_RARITY) : TYPICAL_RARITY,
-      exercise ? 2 * exercise.discrimination * strength : 0,
-      exercise && this.marks.has(-exercise.key) ? 1 : 0,
-      exercise && this.hasSolved(exercise) ? 1 : 0,
-    ];
+    into[0] = strength - this.hardness(question);
+    into[1] = this.ability;
+    into[2] = strength - this.ability;
+    into[3] = difficulty;
+    into[4] = practice;
+    into[5] = untried;
+    into[6] = form;
+    into[7] = lastCredit;
+    into[8] = recency;
+    into[9] = exercise ? exercise.difficulty : 0;
+    into[10] = exercise ? Math.min(1 / Math.sqrt(exercise.learners), UNSEEN_RARITY) : TYPICAL_RARITY;
+    into[11] = exercise ? 2 * exercise.discrimination * strength : 0;
+    into[12] = exercise && this.marks.has(-exercise.key) ? 1 : 0;
+    into[13] = exercise && this.hasSolved(exercise) ? 1 : 0;
+    return into;
   }
 
   private hardness({ skills, exercise }: Question): number {

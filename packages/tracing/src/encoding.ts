@@ -54,16 +54,31 @@ export function writeAnswer(
 }
 
 /**
- * The network's logit for a question is the number that this returns, plus a weighted sum of its outputs: the mean
- * of the skills' own, and a gain on each feature. `term` is told each output's weight.
+ * The network's logit for a question, from its outputs, which start at `at`: the mean of the skills' own outputs, and by
+ * default Elo's logit and a gain on each feature.
  */
 export function readOut(
   design: Design,
   { axes, features }: Probe,
-  term: (output: number, weight: number) => void,
+  outputs: Float32Array,
+  at: number,
 ): number {
-  for (let i = 0; i < axes.length; i++) term(axes[i]!, 1 / axes.length);
+  let sum = 0;
+  for (let i = 0; i < axes.length; i++) sum += (1 / axes.length) * outputs[at + axes[i]!]!;
+  if (design.classic) return sum;
+  for (let i = 0; i < FEATURES; i++) sum += features[i]! * outputs[at + design.axes + i]!;
+  return features[0]! + sum;
+}
+
+/** `readOut` for training: writes each output's weight in the logit, and returns what is added to their sum. */
+export function writeQuery(
+  design: Design,
+  { axes, features }: Probe,
+  weights: Float32Array,
+  at: number,
+): number {
+  for (let i = 0; i < axes.length; i++) weights[at + axes[i]!]! += 1 / axes.length;
   if (design.classic) return 0;
-  for (let i = 0; i < FEATURES; i++) term(design.axes + i, features[i]!);
+  weights.set(features, at + design.axes);
   return features[0]!;
 }

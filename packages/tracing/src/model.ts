@@ -1,8 +1,9 @@
 import type { SkillMastery } from '@coursepulse/events';
 import { round, sigmoid } from '@coursepulse/inference';
-import { type Answer, Catalogue, NO_DIFFICULTIES, type Question, type Skill, UNSEEN } from './catalogue.js';
+import { type Answer, Catalogue, NO_DIFFICULTIES, type Question, UNSEEN } from './catalogue.js';
 import { Elo } from './elo.js';
 import { type Design, type Probe, readOut } from './encoding.js';
+import { inGroups } from './groups.js';
 import type { Recommender } from './recommender.js';
 import type { Recurrence, Sequence } from './recurrence.js';
 import { Steadier } from './steadier.js';
@@ -31,14 +32,14 @@ export interface Estimate {
 
 export interface Traced {
   estimates: Estimate[];
-  /** Mastery on each of the catalogue's axes after the last answer. */
+  /** Mastery on each of the catalogue's axes after the last answer. Only recommendations need it. */
   knowledge: Float64Array;
 }
 
 /** A probe, and whether the network may answer it. */
 type Asked = Probe & { known: boolean };
 
-const NO_MEMORY = new Float32Array(0);
+const [NO_MEMORY, NO_KNOWLEDGE] = [new Float32Array(0), new Float64Array(0)];
 
 /** Why the network cannot be asked a question, if so. The classic one never looks at the exercise. */
 export function fallbackOf({ skills, exercise }: Question, classic = false): string {
@@ -69,8 +70,22 @@ export class TracingModel {
   }
 
   /** Predicts each answer from those before it, and moves each learner's state on. */
-  async trace(learners: readonly { state: State; answers: readonly Answer[] }[]): Promise<Traced[]> {
-    const sequences = learners.map(({ state, answers }) => this.sequence(state, answers));
+  async trace(
+    learners: readonly { state: State; answers: readonly Answer[] }[],
+    withKnowledge = true,
+  ): Promise<Traced[]> {
+    const results = new Array<Traced>(learners.length);
+    for (const group of inGroups(learners.map(({ answers }) => answers.length))) {
+      const sequences = group.map((i) =>
+        this.sequence(learners[i]!.state, learners[i]!.answers, withKnowledge),
+      );
+      await this.run(sequences);
+      group.forEach((i, at) => (results[i] = sequences[at]!.traced));
+    }
+    return results;
+  }
+
+  private async run(sequences: Sequence[]): Promise<void> {
     if (this.network) {
       const { onnx, design } = this.network;
       this.recurrence ??= import('./recurrence.js').then(({ Recurrence }) => Recurrence.open(onnx, design));
@@ -79,49 +94,68 @@ export class TracingModel {
       for (const sequence of sequences)
         for (let done = 0; done <= sequence.steps.length; done++) sequence.see(done, NO_MEMORY, 0);
     }
-    return sequences.map(({ traced }) => traced);
   }
 
   /** Elo takes all the steps at once. The estimates are filled in as the network follows. */
   private sequence(
     { elo, memory, steadier }: State,
     answers: readonly Answer[],
+    withKnowledge: boolean,
   ): Sequence & { traced: Traced } {
-    const typical = (skill: Skill): Asked => this.ask(elo, { skills: [skill] }, skill.axis !== UNSEEN);
     const steps = answers.map((answer) => {
       const question = this.catalogue.question(answer);
       const fallback = this === COLD_START ? 'no model' : fallbackOf(question, this.network?.design.classic);
       const asked = this.ask(elo, question, !fallback);
-      const before = question.skills.map((skill) => elo.logit({ skills: [skill] }));
-      elo.learn(question, answer.correct);
-      const after = question.skills.map((skill, i) => ({
+      const after = question.skills.map((skill) => ({
         skill,
-        before: before[i]!,
-        probe: typical(skill),
-        evidence: elo.evidence(skill),
+        before: elo.logit({ skills: [skill] }),
+        probe: asked,
+        evidence: 0,
       }));
+      elo.learn(question, answer.correct);
+      for (const each of after) {
+        each.probe = this.ask(elo, { skills: [each.skill] }, each.skill.axis !== UNSEEN);
+        each.evidence = elo.evidence(each.skill);
+      }
       return { asked, correct: answer.correct, fallback, after };
     });
 
-    const estimates: Estimate[] = [];
-    const axes = this.recommender ? this.catalogue.axes : [];
-    const knowledge = new Float64Array(axes.length);
+    const traced: Traced = { estimates: [], knowledge: NO_KNOWLEDGE };
     const see = (done: number, outputs: Float32Array, at: number): void => {
-      for (const { skill, before, probe, evidence } of steps[done - 1]?.after ?? []) {
-        const estimate = this.logit(probe, outputs, at);
-        const level = steadier?.level(skill, estimate, before, probe.features[0]!) ?? estimate;
-        estimates[done - 1]!.mastery.push({ skill: skill.name, level: round(sigmoid(level)), evidence });
+      if (done > 0) {
+        traced.estimates[done - 1]!.mastery = steps[done - 1]!.after.map(
+          ({ skill, before, probe, evidence }) => {
+            const estimate = this.logit(probe, outputs, at);
+            const level = steadier?.level(skill, estimate, before, probe.features[0]!) ?? estimate;
+            return { skill: skill.name, level: round(sigmoid(level)), evidence };
+          },
+        );
       }
       const next = steps[done];
       if (next)
-        estimates.push({
+        traced.estimates.push({
           predicted: round(sigmoid(this.logit(next.asked, outputs, at))),
           fallback: next.fallback,
           mastery: [],
         });
-      else axes.forEach((skill, i) => (knowledge[i] = sigmoid(this.logit(typical(skill), outputs, at))));
+      else if (withKnowledge && this.recommender) traced.knowledge = this.knowledge(elo, outputs, at);
     };
-    return { memory, steps, see, traced: { estimates, knowledge } };
+    return { memory, steps, see, traced };
+  }
+
+  /** A catalogue has many more axes than a learner has new answers, so this makes no object for each. */
+  private knowledge(elo: Elo, outputs: Float32Array, at: number): Float64Array {
+    const { axes } = this.catalogue;
+    const knowledge = new Float64Array(axes.length);
+    const question = { skills: [axes[0]!] };
+    const probe = { axes: [0], features: elo.describe({ skills: [] }), known: true };
+    for (let i = 0; i < axes.length; i++) {
+      question.skills[0] = axes[i]!;
+      probe.axes[0] = axes[i]!.axis;
+      elo.describe(question, probe.features);
+      knowledge[i] = sigmoid(this.logit(probe, outputs, at));
+    }
+    return knowledge;
   }
 
   private ask(elo: Elo, question: Question, known: boolean): Asked {
@@ -132,13 +166,7 @@ export class TracingModel {
   private logit(probe: Asked, outputs: Float32Array, at: number): number {
     const elo = probe.features[0]!;
     if (!this.network || !probe.known) return elo;
-    let sum = 0;
-    const offset = readOut(
-      this.network.design,
-      probe,
-      (output, weight) => (sum += weight * outputs[at + output]!),
-    );
-    return blend(elo, offset + sum, this.network.weight);
+    return blend(elo, readOut(this.network.design, probe, outputs, at), this.network.weight);
   }
 }
 

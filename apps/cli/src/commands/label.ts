@@ -1,9 +1,9 @@
-import { UserError } from '@coursepulse/core';
-import { documentOf } from '@coursepulse/sentiment/documents';
+import { readSettings, UserError } from '@coursepulse/core';
+import { Classifier } from '@coursepulse/inference';
 import { LeftOut } from '../left-out.js';
 import type { ModelOptions, TableOptions } from '../options.js';
 import { print } from '../output.js';
-import { readTextRows, type TextRow } from '../text-rows.js';
+import type { TextRow } from '../text-rows.js';
 
 type Options = ModelOptions & TableOptions & { binary?: boolean };
 
@@ -44,11 +44,13 @@ async function printLabels(
   if (usable === 0) throw new UserError('No row was usable.');
 }
 
-export default async function label(
+async function labelFile(
   task: keyof typeof KIND_OF,
   file: string,
   options: Options,
+  encoder?: Classifier,
 ): Promise<void> {
+  const { readTextRows } = await import('../text-rows.js');
   const kind = KIND_OF[task];
   const blocks = readTextRows(
     file,
@@ -57,7 +59,7 @@ export default async function label(
   );
   if (task === 'topic') {
     if (options.binary) throw new UserError('--binary applies to sentiment, not to topics.');
-    const model = await (await import('../topic-model.js')).openTopicModel(options);
+    const model = await (await import('../topic-model.js')).openTopicModel(options, encoder);
     const classify = async (rows: TextRow[]): Promise<object[]> =>
       (await model.classify(rows)).map((topic) => ({ ...topic, topic_model: model.version }));
     return printLabels(blocks, classify).finally(() => model.close());
@@ -68,13 +70,30 @@ export default async function label(
       printLabels(blocks, async (rows) => (await judge(rows, options.binary)).map(({ labels }) => labels)),
     );
   }
-  return (await import('../sentiment-model.js')).withSentiment(options, (labeller) =>
-    printLabels(blocks, async (rows) => {
-      const labels = await labeller.label(
-        rows.map((row) => documentOf(kind, row)),
-        options.binary,
-      );
-      return labels.map(({ whole, tweet }) => ({ ...whole, ...tweet }));
-    }),
+  const { documentOf } = await import('@coursepulse/sentiment/documents');
+  return (await import('../sentiment-model.js')).withSentiment(
+    options,
+    (labeller) =>
+      printLabels(blocks, async (rows) => {
+        const labels = await labeller.label(
+          rows.map((row) => documentOf(kind, row)),
+          options.binary,
+        );
+        return labels.map(({ whole, tweet }) => ({ ...whole, ...tweet }));
+      }),
+    encoder,
   );
+}
+
+export default async function label(
+  task: keyof typeof KIND_OF,
+  file: string,
+  options: Options,
+): Promise<void> {
+  // The networks load on their own thread, while this one loads its libraries and opens the store.
+  const encoder =
+    options.model === undefined && task !== 'post'
+      ? Classifier.bundled(readSettings().COURSEPULSE_THREADS).warm()
+      : undefined;
+  await labelFile(task, file, options, encoder).finally(() => encoder?.close());
 }

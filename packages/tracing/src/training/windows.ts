@@ -1,4 +1,4 @@
-import { type Design, type Inputs, layersOf, readOut, writeAnswer } from '../encoding.js';
+import { type Design, type Inputs, layersOf, writeAnswer, writeQuery } from '../encoding.js';
 import { type Examples, probeAt } from './examples.js';
 
 /** Gradients reach back this many attempts. The state carries on for the learner's whole history. */
@@ -68,11 +68,7 @@ export function batchOf(design: Design, examples: Examples, windows: readonly Wi
         examples.correct[from + step]!,
       ];
       writeAnswer(design, batch, row, probe, correct);
-      batch.offsets[row] = readOut(
-        design,
-        probe,
-        (output, weight) => (batch.queries[row * outputs + output]! += weight),
-      );
+      batch.offsets[row] = writeQuery(design, probe, batch.queries, row * outputs);
       batch.correct[row] = correct;
       batch.present[row] = 1;
     }
