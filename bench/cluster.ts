@@ -46,7 +46,7 @@ export class Cluster {
     const folder = scratch('store');
     if (store) cpSync(store, folder, { recursive: true, verbatimSymlinks: true });
     const warehouse = start([...COURSEPULSE, 'warehouse', '--data', folder, '--port', '0']);
-    await until('ClickHouse', () => warehouse.stdout().endsWith('\n'));
+    await until('ClickHouse', () => warehouse.stdout().endsWith('\n'), [warehouse]);
     const cluster = new Cluster(
       new kafkajs.Kafka({ brokers: [address], logLevel: kafkajs.logLevel.NOTHING }),
       {
@@ -112,7 +112,7 @@ export class Cluster {
     for (const { child } of consumers) child.kill('SIGSTOP');
     await fill();
     for (const { child } of consumers) child.kill('SIGCONT');
-    return measure(consumers, until('the backlog', done));
+    return measure(consumers, until('the backlog', done, consumers));
   }
 
   async messagesIn(topic: string): Promise<number> {

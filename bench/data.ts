@@ -58,12 +58,10 @@ export class Data {
       ),
     );
     const counts = new Map<string | undefined, number>();
-    const placed = files
-      .flat()
-      .map((row) => ({
-        row,
-        step: counts.set(row.learner_id, (counts.get(row.learner_id) ?? 0) + 1).get(row.learner_id)!,
-      }));
+    const placed = files.flat().map((row) => ({
+      row,
+      step: counts.set(row.learner_id, (counts.get(row.learner_id) ?? 0) + 1).get(row.learner_id)!,
+    }));
     const progress = ({ row, step }: (typeof placed)[number]): number =>
       step / (counts.get(row.learner_id)! + 1);
     return placed

@@ -50,7 +50,13 @@ if (options.prepare) {
   try {
     for (const name of wanted) {
       console.error(`Timing ${name}, ${Math.round(process.uptime())} s in.`);
-      for (const table of [await ROWS[name]!(data, trained)].flat()) {
+      // One row's failure should not cost the minutes that the others took.
+      const results = await ROWS[name]!(data, trained).catch((error: unknown) => {
+        console.error(error);
+        process.exitCode = 1;
+        return [];
+      });
+      for (const table of [results].flat()) {
         tables.push(table);
         if (!options.json) console.log(markdown(table));
       }

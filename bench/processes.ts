@@ -94,11 +94,13 @@ export function start([program = '', ...args]: Command, env: Environment = {}): 
         `${[program, ...args].join(' ')} failed:\n${readFileSync(paths[1]!, 'utf8').slice(-3_000)}`,
       );
   });
+  // The failure is thrown wherever the process is waited for.
+  ended.catch(() => undefined);
   return {
     child,
     ended,
     stdout: () => readFileSync(paths[0]!, 'utf8'),
-    stop: () => ((stopped = true), child.kill('SIGKILL'), ended),
+    stop: () => ((stopped = true), child.kill('SIGKILL'), ended.catch(() => undefined)),
   };
 }
 
@@ -113,7 +115,14 @@ export async function run(command: Command, env?: Environment): Promise<Finished
   return { ...(await measure([started], started.ended)), stdout: started.stdout };
 }
 
-export async function until(what: string, done: () => boolean | Promise<boolean>): Promise<void> {
-  for (const began = Date.now(); !(await done()); await setTimeout(100))
+/** Fails at once if one of the processes that it depends on does. */
+export async function until(
+  what: string,
+  done: () => boolean | Promise<boolean>,
+  needed: readonly Started[] = [],
+): Promise<void> {
+  const failure = Promise.race(needed.map(({ ended }) => ended));
+  failure.catch(() => undefined);
+  for (const began = Date.now(); !(await done()); await Promise.race([setTimeout(100), failure]))
     if (Date.now() - began > PATIENCE_MS) throw new Error(`Gave up waiting for ${what}.`);
 }

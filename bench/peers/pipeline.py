@@ -11,6 +11,7 @@ import sys
 from urllib.parse import urlparse
 
 import clickhouse_connect
+import orjson
 from quixstreams import Application
 from quixstreams.sinks import BatchingSink
 
@@ -38,7 +39,6 @@ class Labelling(BatchingSink):
                 f"CREATE TABLE IF NOT EXISTS {table} ({columns}) ENGINE = ReplacingMergeTree "
                 f"ORDER BY {columns.split()[0]} SETTINGS fsync_after_insert = 1"
             )
-        self.contexts = {table: self.client.create_insert_context(table, column_oriented=True) for table in TABLES}
 
     def write(self, batch):
         records = [item.value for item in batch]
@@ -60,9 +60,7 @@ class Labelling(BatchingSink):
         }
 
     def insert(self, table, columns):
-        context = self.contexts[table]
-        context.data = [columns[name] for name in context.column_names]
-        self.client.insert(context=context)
+        self.client.raw_insert(table, insert_block=orjson.dumps(columns), fmt="JSONColumns")
 
 
 prefix = os.environ["KAFKA_TOPIC_PREFIX"]
@@ -70,7 +68,7 @@ app = Application(
     os.environ["KAFKA_BROKERS"],
     consumer_group=prefix + "peer",
     auto_offset_reset="earliest",
-    commit_interval=0.5,
+    commit_interval=0.25,
     consumer_poll_timeout=0.05,
     consumer_extra_config={"fetch.wait.max.ms": 50, "fetch.queue.backoff.ms": 10, "heartbeat.interval.ms": 500},
     loglevel="WARNING",
