@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { bundledPath } from '@coursepulse/core';
-import { activateModels, Warehouse } from '@coursepulse/warehouse';
+import { Warehouse } from '@coursepulse/warehouse';
 import { jsonLines, ok, query } from './support/cli.js';
 import { scratch } from './support/scratch.js';
 
@@ -19,7 +19,8 @@ test('a store with the tables and the topic head of 0.1.0 opens whole', async ()
   await old.insert('review_rows', ['id', 'sentiment_model', 'sentences'], [['1', 'old', [sentence]]]);
   await old.insert('tweet_rows', ['id', 'text'], [['2', 'Hello']]);
   const head = readFileSync(bundledPath('test/fixtures/topic-1.safetensors'));
-  await activateModels(old, 'topic', [{ org_id: '', course_id: '', file: head }]);
+  await old.insert('model_activations', ['activation', 'task', 'file_base64'], [[1, 'topic', head.toString('base64')]]);
+ await old.insert('dead_letter_rows', ['id', 'rejected_at'], [['3', '2020-01-01 00:00:00']]);
   await old.close();
 
   expect(await query(data, 'SELECT * FROM review_sentences')).toMatchObject([
@@ -29,6 +30,8 @@ test('a store with the tables and the topic head of 0.1.0 opens whole', async ()
   expect(await query(data, 'SELECT reviews, scored_sentences FROM course_health')).toEqual([
     { reviews: 1, scored_sentences: 1 },
   ]);
+  // The days of a dead letter count from the upgrade.
+  expect(await query(data, 'SELECT id FROM dead_letters')).toEqual([{ id: '3' }]);
   const labels = jsonLines(await ok(['label', 'topic', file('text\nI loved the pasta.\n'), '--data', data]));
   expect(labels).toMatchObject([{ topic: 'Food', topic_confidence: expect.closeTo(0.6613, 2) }]);
 });

@@ -24,7 +24,7 @@ export async function withForum<T>(
   return withSentiment(store, (scorer, encoder) => {
     const labeller = new ForumLabeller(
       encoder,
-      (course) => trained?.(course)?.model,
+      (course) => trained?.(course).model,
       voices === 'all' ? endpoint : undefined,
     );
     const judge: Judge = async (rows, binary) => {

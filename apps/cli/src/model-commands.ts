@@ -79,10 +79,6 @@ export function addModels(cli: Command): void {
     .addArgument(new Argument('<kind>').choices(UNITS))
     .option('--limit <count>', 'how many', wholeNumber(1, 100_000), 200)
     .action(lazy(() => import('./commands/uncertain.js')));
-  withStore(cli.command('models').description("manage a store's models").command('activate'))
-    .description('copy a topic model into the store, and use it from now on')
-    .argument('<dir>', 'a model directory, as written by train topic --out')
-    .action(lazy(() => import('./commands/activate.js')));
   cli
     .command('trainer')
     .description('set TensorFlow up for fine-tuning, or say whether it runs on a GPU')

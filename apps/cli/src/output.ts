@@ -14,8 +14,14 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-export function activeNote(worker: string, what = 'model'): string {
-  return `The ${what} is active. Run your files again to relabel them, and restart any ${worker} worker.`;
+export function activeNote(what = 'model'): string {
+  return `The ${what} is active, and running workers load it by themselves. \`coursepulse relabel\` applies it to stored records.`;
+}
+
+/** Lines of left-aligned columns. A producer chooses a position, so no control character reaches the terminal. */
+export function columns(rows: readonly string[][]): string[] {
+  const widths = rows[0]!.map((_, i) => rows.reduce((widest, row) => Math.max(widest, row[i]!.length), 0));
+  return rows.map((row) => row.map((cell, i) => cell.replace(/\p{Cc}/gu, ' ').padEnd(widths[i]!)).join('  ').trimEnd());
 }
 
 export function courseName({ org_id, course_id }: { org_id: string; course_id: string }): string {

@@ -6,16 +6,9 @@ import { addAnswers } from './analyst-commands.js';
 import { addForum } from './forum-options.js';
 import { lazy } from './lazy.js';
 import { addModels } from './model-commands.js';
+import { addOperations } from './operation-commands.js';
 import { DEFAULT_DATA, wholeNumber, withInputs, withModel, withStore, withTable } from './options.js';
-
-const WORKERS = [
-  'preprocessor',
-  'topic-classifier',
-  'sentiment-scorer',
-  'forum-curator',
-  'knowledge-tracer',
-  'clickhouse-sink',
-];
+import { WORKERS } from './workers.js';
 
 function addAnalysis(cli: Command): void {
   cli.commandsGroup('Analyse files:');
@@ -99,5 +92,6 @@ export function program(): Command {
   addForum(cli);
   addModels(cli);
   addKafka(cli);
+  addOperations(cli);
   return cli;
 }

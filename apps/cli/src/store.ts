@@ -1,11 +1,10 @@
 import { readSettings } from '@coursepulse/core';
-import { hasStore, type Location, migrate, refreshRollups, Warehouse } from '@coursepulse/warehouse';
+import { expire, hasStore, type Location, migrate, mixedTasks, refreshRollups, serverOf, Warehouse } from '@coursepulse/warehouse';
 import { DEFAULT_DATA, type StoreOptions } from './options.js';
 import { note } from './output.js';
 
-export function locate({ data }: StoreOptions): { url: string } | { folder: string } {
-  const url = readSettings().CLICKHOUSE_URL;
-  return data === undefined && url ? { url } : { folder: data ?? DEFAULT_DATA };
+export function locate({ data }: StoreOptions): Exclude<Location, 'temporary'> {
+  return (data === undefined && serverOf(readSettings())) || { folder: data ?? DEFAULT_DATA };
 }
 
 /** The folder, if it is to be the store but holds none yet. Commands that only read must not create it. */
@@ -14,9 +13,21 @@ export function absentFolder(options: StoreOptions): string | undefined {
   return 'folder' in location && !hasStore(location.folder) ? location.folder : undefined;
 }
 
+async function catchUp(warehouse: Warehouse): Promise<void> {
+  await expire(warehouse);
+  await refreshRollups(warehouse);
+}
+
+/** A server may be of an older release, or deny this user the view, and its queries must work all the same. */
+async function noteMixed(warehouse: Warehouse): Promise<void> {
+  const tasks = await mixedTasks(warehouse).catch(() => []);
+  if (tasks.length > 0)
+    note(`The stored ${tasks.join(', ')} labels come from more than one model; see the view label_models. \`coursepulse relabel\` mends that.`);
+}
+
 /**
  * Opens the warehouse for `work`. It is migrated first, except that a reader never changes a server. After a writer,
- * the rollups are brought up to date.
+ * the retention is applied and the rollups are brought up to date.
  */
 export async function withWarehouse<T>(
   location: Location,
@@ -28,7 +39,7 @@ export async function withWarehouse<T>(
     if (access === 'write') await warehouse.becomeOnlyWriter();
     if (access === 'write' || location === 'temporary' || 'folder' in location) await migrate(warehouse);
     const result = await work(warehouse);
-    if (access === 'write') await refreshRollups(warehouse);
+    if (access === 'write') await catchUp(warehouse);
     return result;
   } finally {
     await warehouse.close();
@@ -44,11 +55,12 @@ export function withViews<T>(
   const [absent, location] = [absentFolder(options), locate(options)];
   if (absent) note(`${absent} holds no data yet, so the views are empty. \`coursepulse run\` fills them.`);
   return withWarehouse(absent ? 'temporary' : location, 'read', async (warehouse) => {
-    if ('folder' in location) await refreshRollups(warehouse);
+    if ('folder' in location) await catchUp(warehouse);
     else if (refresh === 'always')
       await refreshRollups(warehouse).catch(() =>
         note('The rollups could not be refreshed, so they are shown as they were.'),
       );
+    await noteMixed(warehouse);
     return work(warehouse);
   });
 }

@@ -1,6 +1,7 @@
 import { activeTracingModels, knowledgeTracer, serveWorker } from '@coursepulse/pipeline';
+import { following } from '@coursepulse/pipeline/following';
 
-await serveWorker(async ({ warehouse }) => {
+await serveWorker(async ({ warehouse, own }) => {
   const store = await warehouse();
-  return knowledgeTracer(store, await activeTracingModels(store));
+  return following(store, { tasks: ['tracing'] }, own, async () => knowledgeTracer(store, await activeTracingModels(store)));
 });

@@ -24,6 +24,9 @@ const whole = z.pipe(z.coerce.number(WHOLE), z.int(WHOLE).check(z.positive(WHOLE
 const count = (fallback: number): z.ZodMiniDefault<typeof whole> => z._default(whole, fallback);
 const DAYS = 'must be a whole number of days from 1 to 10000';
 const days = z.pipe(z.coerce.number(DAYS), z.int(DAYS).check(z.gte(1, DAYS), z.lte(10_000, DAYS)));
+const KEPT = `${DAYS}, or forever`;
+/** 0 is for ever. */
+const kept = z.optional(z.union([z.pipe(z.literal('forever'), z.transform(() => 0)), days], KEPT));
 const PORT = 'must be a port from 0 to 65535';
 const port = z.pipe(z.coerce.number(PORT), z.int(PORT).check(z.gte(0, PORT), z.lte(65_535, PORT)));
 const SHARE = 'must be a number from 0 to 1';
@@ -77,8 +80,8 @@ export const GROUPS = {
     CLICKHOUSE_USER: setting(text, 'used if the URL names no user', { otherwise: '`default`' }),
     CLICKHOUSE_PASSWORD: setting(text, 'used if the URL holds no password', secret),
     CLICKHOUSE_REPLICATED: setting(z._default(oneOf('on', 'off'), 'off'), '`on` creates [replicated tables](operations.md#replicated-tables), and writes and reads by quorum'),
-    COURSEPULSE_RETENTION_DAYS: setting(z.optional(days), 'how long the tables [keep a record](privacy.md#retention); `migrate` applies it', { otherwise: 'for ever' }),
-    COURSEPULSE_DEAD_LETTER_DAYS: setting(z._default(days, 30), 'how long the tables keep a dead letter; `migrate` applies it'),
+    COURSEPULSE_RETENTION_DAYS: setting(kept, 'how long the tables [keep a record](privacy.md#retention), or `forever`; `migrate` stores it', { otherwise: 'as last stored; at first `forever`' }),
+    COURSEPULSE_DEAD_LETTER_DAYS: setting(kept, 'the same for a dead letter', { otherwise: 'as last stored; at first 30' }),
     COURSEPULSE_PSEUDONYM_KEY: setting(longText, 'at least 16 characters; see [pseudonyms](architecture.md#pseudonyms)', { ...secret, otherwise: 'a random key, kept in the store' }),
     COURSEPULSE_TOKEN: setting(longText, 'at least 16 characters; the password of [`serve`](serve.md#access)', secret),
   },

@@ -14,3 +14,4 @@ export {
   type Topic,
   TOPIC_NAMES,
 } from './topics.js';
+export * from './withdrawal.js';

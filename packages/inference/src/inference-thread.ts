@@ -1,5 +1,6 @@
 import { workerData } from 'node:worker_threads';
 import ort from 'onnxruntime-node';
+import type { Settings } from '@coursepulse/core';
 import type { Network } from './runner.js';
 import { openSession } from './session.js';
 import { tokeniserFor } from './tokenise.js';
@@ -14,8 +15,8 @@ interface Window {
   values: number[];
 }
 
-const [, { onnx, precision, view }] = workerData as [unknown, Network];
-const [session, tokenise] = await Promise.all([openSession(onnx, precision), tokeniserFor(view)]);
+const [, { onnx, precision, view, device }] = workerData as [unknown, Network & { device: Settings['COURSEPULSE_DEVICE'] }];
+const [session, tokenise] = await Promise.all([openSession(onnx, precision, device), tokeniserFor(view)]);
 
 async function runBatch(windows: Window[], length: number): Promise<void> {
   const inputs: Record<string, ort.Tensor> = {

@@ -1,5 +1,5 @@
 import { Tinypool } from 'tinypool';
-import { bundledPath } from '@coursepulse/core';
+import { bundledPath, readSettings } from '@coursepulse/core';
 import type { View } from './tokenise.js';
 
 /** Small enough that the threads finish together, large enough that texts of equal length meet in a batch. */
@@ -43,7 +43,7 @@ export class Runner {
   private start(): Tinypool {
     return (this.pool ??= new Tinypool({
       filename: bundledPath('dist', 'inference-thread.js'),
-      workerData: this.network,
+      workerData: { ...this.network, device: readSettings().COURSEPULSE_DEVICE },
       minThreads: 1,
       maxThreads: this.threads,
       idleTimeout: 600_000,

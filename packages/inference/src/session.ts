@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import ort from 'onnxruntime-node';
+import type { Settings } from '@coursepulse/core';
 
 const OPTIONS: ort.InferenceSession.SessionOptions = {
   intraOpNumThreads: 1,
@@ -19,13 +20,16 @@ function hasCudaProvider(): boolean {
   );
 }
 
-/** An fp32 model runs on CUDA if the provider is installed. The int8 operators exist only for CPUs. */
-export async function openSession(onnx: Uint8Array, precision: string): Promise<ort.InferenceSession> {
-  if (precision === 'fp32' && hasCudaProvider()) {
+/** Int8 operators exist only for CPUs. An fp32 model runs where `device` says, and for `auto` on CUDA if that works. */
+export async function openSession(onnx: Uint8Array, precision: string, device: Settings['COURSEPULSE_DEVICE']): Promise<ort.InferenceSession> {
+  if (precision === 'fp32' && (device === 'cuda' || (device === 'auto' && hasCudaProvider()))) {
     try {
+      if (!hasCudaProvider()) throw new Error("ONNX Runtime's CUDA provider is not installed. See docs/topics.md");
       return await ort.InferenceSession.create(onnx, { ...OPTIONS, executionProviders: ['cuda', 'cpu'] });
     } catch (error) {
-      process.emitWarning(`CUDA cannot be used, so the model runs on the CPU: ${(error as Error).message}`);
+      const { message } = error as Error;
+      if (device === 'cuda') throw new Error(`COURSEPULSE_DEVICE is cuda, but CUDA cannot be used: ${message}`);
+      process.emitWarning(`CUDA cannot be used, so the model runs on the CPU: ${message}`);
     }
   }
   return ort.InferenceSession.create(onnx, OPTIONS);

@@ -3,12 +3,17 @@ import type { Attempt, Kind, TextRecord } from '@coursepulse/events';
 import type { Delivery, Outgoing } from '@coursepulse/stream';
 import { COLD_START } from '@coursepulse/tracing';
 import { type StoredTopic, storedVersions, type Warehouse } from '@coursepulse/warehouse';
+import type { GenerationOf } from './labelling.js';
 import type { Tally } from './tally.js';
 
 type Clean = Outgoing<'text.clean' | 'attempts.clean'>;
 
 function isClean(output: Outgoing): output is Clean {
   return output.topic === 'text.clean' || output.topic === 'attempts.clean';
+}
+
+function kindOf(record: TextRecord | Attempt): Kind {
+ return 'kind' in record ? (record.kind as Kind) : 'attempt';
 }
 
 /**
@@ -22,8 +27,7 @@ export class Bookkeeper {
   constructor(
     private readonly warehouse: Warehouse,
     private readonly tally: Tally,
-    /** The generation that the record would be labelled with now. */
-    private readonly generationOf: (record: TextRecord | Attempt) => number,
+    private readonly generationOf: GenerationOf,
   ) {}
 
   /** Returns the preprocessor's outputs that are not stored or on their way already. */
@@ -35,7 +39,7 @@ export class Bookkeeper {
       const revision = this.inFlight.get(envelope.id)?.at(-1);
       if (revision !== undefined) latest.set(envelope.id, revision);
     }
-    const groups = groupBy(clean, ({ value }) => ('kind' in value ? (value.kind as Kind) : 'attempt'));
+    const groups = groupBy(clean, ({ value }) => kindOf(value));
     const lookups = [...groups].map(([kind, group]) =>
       storedVersions(
         this.warehouse,
@@ -53,7 +57,7 @@ export class Bookkeeper {
       const row = stored.get(id);
       const known = Math.max(latest.get(id) ?? -1, row?.revision ?? -1);
       const needsNewLabels =
-        row?.revision === revision && !latest.has(id) && row.generation < this.generationOf(value);
+        row?.revision === revision && !latest.has(id) && row.generation < this.generationOf(kindOf(value), value.context);
       if (revision <= known && !needsNewLabels) {
         this.tally.duplicate++;
         return false;

@@ -1,10 +1,10 @@
 import type { Settings } from '@coursepulse/core';
 import { Drafter, Endpoint, ForumLabeller, ForumModel, type Shelf } from '@coursepulse/curation';
 import { type Classifier, Encoder, type ModelDirectory } from '@coursepulse/inference';
-import type { Warehouse } from '@coursepulse/warehouse';
+import type { Course, Warehouse } from '@coursepulse/warehouse';
 import { type Active, BUNDLED_GENERATION } from './generations.js';
 import { activeKnowledge } from './knowledge.js';
-import { activeByCourse, type Course, scopesOf } from './models.js';
+import { activeByCourse, scopesOf } from './models.js';
 
 export interface ActiveForum {
   labeller: ForumLabeller;
@@ -21,13 +21,20 @@ export interface ActiveForum {
 /** For each course, the latest model of the narrowest scope that has one. */
 export async function activeForumModels(
   warehouse: Warehouse,
-): Promise<(course: Course) => Active<ForumModel> | undefined> {
+): Promise<(course: Course) => Active<ForumModel | undefined>> {
   const trained = await activeByCourse(
     warehouse,
     'forum-model',
     (stored) => new ForumModel(stored as ModelDirectory),
   );
-  return (course) => scopesOf(course).map(trained).find(Boolean);
+  return (course) => {
+    let generation = BUNDLED_GENERATION;
+    for (const active of scopesOf(course).map(trained)) {
+      generation = Math.max(generation, active?.generation ?? 0);
+      if (active?.model) return { model: active.model, generation };
+    }
+    return { model: undefined, generation };
+  };
 }
 
 /** All that the forum curator works with. Without a warehouse there is the bundled model and no knowledge. */
@@ -45,9 +52,9 @@ export async function activeForum(
     texts.length > 0 ? (retriever ??= new Encoder(settings.COURSEPULSE_THREADS)).embed(texts) : [];
   const writer = settings.COURSEPULSE_LLM_REPLIES === 'on' ? endpoint : undefined;
   return {
-    labeller: new ForumLabeller(encoder, (course) => models?.(course)?.model, endpoint),
+    labeller: new ForumLabeller(encoder, (course) => models?.(course).model, endpoint),
     drafter: new Drafter({ embed }, writer, settings.COURSEPULSE_MIN_SIMILARITY),
-    shelves: (course) => knowledge?.(course).map(({ model }) => model) ?? [],
+    shelves: (course) => knowledge?.(course).flatMap(({ model }) => model ?? []) ?? [],
     generation: (course) =>
       Math.max(
         ...[models?.(course), ...(knowledge?.(course) ?? [])].map(

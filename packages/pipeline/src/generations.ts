@@ -9,8 +9,11 @@ export interface Active<Model> {
   generation: number;
 }
 
-/** A record's generation is that of the newest model that labelled it. */
+/**
+ * A record's generation is the sum over the workers that labelled it. While copies of a worker differ, no record
+ * that an old model had a part in can then pass for one that is up to date.
+ */
 export function stamped(envelope: Envelope, generation: number): Envelope {
   const { version } = envelope;
-  return { ...envelope, version: { ...version, generation: Math.max(version.generation, generation) } };
+  return { ...envelope, version: { ...version, generation: version.generation + generation } };
 }

@@ -4,12 +4,12 @@ export { activeForum, activeForumModels } from './forum.js';
 export { activateDocuments, activateThreads } from './knowledge.js';
 export {
   activate,
+  activateAt,
   activateKeywords,
   activeKeywords,
   activeSentiment,
   activeTopicModel,
   activeTracingModels,
-  type Course,
   sentimentTask,
 } from './models.js';
 export { type Resources, serveWorker } from './serve.js';
@@ -21,5 +21,10 @@ export { preprocessor } from './workers/preprocessor.js';
 export { sentimentScorer } from './workers/sentiment-scorer.js';
 export { clickhouseSink } from './workers/sink.js';
 export { topicClassifier } from './workers/topic-classifier.js';
-export { retrace } from './retrace.js';
+export { type Deployment, relabel } from './relabel.js';
+export { enforce, forget } from './forget.js';
+export { CONCEALED } from './prepare.js';
+export { withoutForgotten } from './suppression.js';
+export * from './model-history.js';
+export * from './model-registry.js';
 export { type Own, Owner, owning } from './owner.js';

@@ -1,5 +1,5 @@
 import { groupBy } from '@coursepulse/core';
-import type { Context, TextKind } from '@coursepulse/events';
+import type { TextKind } from '@coursepulse/events';
 import { Classifier, ModelDirectory } from '@coursepulse/inference';
 import { type Customs, SentimentLabeller } from '@coursepulse/sentiment';
 import { type Unit, UNITS } from '@coursepulse/sentiment/names';
@@ -9,6 +9,9 @@ import {
   type ActiveModel,
   activateModels,
   activeModels,
+  type Choice,
+  type Course,
+  DIRECTORY,
   loadModelFiles,
   storeModelFiles,
   type Task,
@@ -16,7 +19,6 @@ import {
 } from '@coursepulse/warehouse';
 import { type Active, BUNDLED_GENERATION } from './generations.js';
 
-export type Course = Pick<Context, 'org_id' | 'course_id'>;
 export type TracingModels = (course: Course) => Active<TracingModel>;
 
 export interface ActiveSentiment {
@@ -24,35 +26,31 @@ export interface ActiveSentiment {
   generations: Record<TextKind, number>;
 }
 
-/** An activation holds a small model itself, or this and the digest of a model directory in `model_files`. */
-const DIRECTORY = 'directory/1:';
-
-async function latest(warehouse: Warehouse | undefined, task: Task): Promise<ActiveModel | undefined> {
-  return warehouse && (await activeModels(warehouse, task))[0];
+async function latest(warehouse: Warehouse | undefined, task: Task): Promise<Active<Buffer | undefined>> {
+  const [own] = warehouse ? await activeModels(warehouse, task) : [];
+  return own ? activeOf(own, own.file) : { model: undefined, generation: BUNDLED_GENERATION };
 }
 
-async function directoryOf(warehouse: Warehouse, { file }: ActiveModel): Promise<ModelDirectory | undefined> {
+/** After a rollback to the bundled model there is none of the user's, but there is a generation. */
+function activeOf<Model>({ file, activation }: ActiveModel, model: Model): Active<Model | undefined> {
+  return { model: file.length > 0 ? model : undefined, generation: BUNDLED_GENERATION + activation };
+}
+
+export async function directoryOf(warehouse: Warehouse, file: Buffer): Promise<ModelDirectory | undefined> {
   if (file.toString('latin1', 0, DIRECTORY.length) !== DIRECTORY) return undefined;
-  return new ModelDirectory(
-    await loadModelFiles(warehouse, file.toString('latin1', DIRECTORY.length)),
-    'that is active in the store',
-  );
+  return new ModelDirectory(await loadModelFiles(warehouse, file.toString('latin1', DIRECTORY.length)), 'that is active in the store');
 }
 
-/** Stores a model and makes it the one in use, for these courses or else for all. */
-export async function activate(
-  warehouse: Warehouse,
-  task: Task,
-  model: ModelDirectory | Buffer,
-  courses: readonly Course[] = [{ org_id: '', course_id: '' }],
-): Promise<void> {
+/** Stores a model and makes it the one in use in all these places at once. */
+export async function activateAt(warehouse: Warehouse, model: ModelDirectory | Buffer, places: readonly Omit<Choice, 'file'>[]): Promise<void> {
   if (model instanceof ModelDirectory) await storeModelFiles(warehouse, model.digest, model.files);
   const file = model instanceof ModelDirectory ? Buffer.from(DIRECTORY + model.digest) : model;
-  await activateModels(
-    warehouse,
-    task,
-    courses.map((course) => ({ ...course, file })),
-  );
+  await activateModels(warehouse, places.map((place) => ({ ...place, file })));
+}
+
+/** Activates a model for one task, in these courses or else in all. */
+export function activate(warehouse: Warehouse, task: Task, model: ModelDirectory | Buffer, courses: readonly Course[] = [{ org_id: '', course_id: '' }]): Promise<void> {
+  return activateAt(warehouse, model, courses.map((course) => ({ ...course, task })));
 }
 
 /** The user's latest topic model, or else the bundled one. Close it after use. */
@@ -61,14 +59,11 @@ export async function activeTopicModel(
   warehouse?: Warehouse,
   encoder?: Classifier,
 ): Promise<Active<TopicModel>> {
-  const own = await latest(warehouse, 'topic');
-  if (!own)
-    return { model: TopicModel.of(encoder ?? Classifier.bundled(threads)), generation: BUNDLED_GENERATION };
-  const directory = await directoryOf(warehouse!, own);
-  const model = directory
-    ? await TopicModel.fromDirectory(directory, threads)
-    : TopicModel.fromHead(own.file, threads);
-  return { model, generation: BUNDLED_GENERATION + own.activation };
+  const { model: file, generation } = await latest(warehouse, 'topic');
+  if (!file) return { model: TopicModel.of(encoder ?? Classifier.bundled(threads)), generation };
+  const directory = await directoryOf(warehouse!, file);
+  const model = directory ? await TopicModel.fromDirectory(directory, threads) : TopicModel.fromHead(file, threads);
+  return { model, generation };
 }
 
 export function activateKeywords(warehouse: Warehouse, keywords: string[]): Promise<void> {
@@ -76,11 +71,8 @@ export function activateKeywords(warehouse: Warehouse, keywords: string[]): Prom
 }
 
 export async function activeKeywords(warehouse?: Warehouse): Promise<Active<string[]>> {
-  const own = await latest(warehouse, 'keywords');
-  return {
-    model: own ? (JSON.parse(own.file.toString()) as string[]) : [],
-    generation: BUNDLED_GENERATION + (own?.activation ?? 0),
-  };
+  const { model: file, generation } = await latest(warehouse, 'keywords');
+  return { model: file ? (JSON.parse(file.toString()) as string[]) : [], generation };
 }
 
 /** The bundled ensembles, with the user's latest models and keywords. Close the labeller after use. */
@@ -89,11 +81,10 @@ export async function activeSentiment(encoder: Classifier, warehouse?: Warehouse
   const customs: Customs = { models: {}, keywords: keywords.model };
   const generations = { review: BUNDLED_GENERATION, tweet: keywords.generation, post: BUNDLED_GENERATION };
   for (const unit of UNITS) {
-    const own = await latest(warehouse, sentimentTask(unit));
-    if (!own) continue;
-    customs.models[unit] = await directoryOf(warehouse!, own);
+    const { model: file, generation } = await latest(warehouse, sentimentTask(unit));
+    if (file) customs.models[unit] = await directoryOf(warehouse!, file);
     const kind = unit === 'sentence' ? 'review' : unit;
-    generations[kind] = Math.max(generations[kind], BUNDLED_GENERATION + own.activation);
+    generations[kind] = Math.max(generations[kind], generation);
   }
   return { labeller: await SentimentLabeller.open(encoder, customs), generations };
 }
@@ -111,20 +102,19 @@ export function scopesOf({ org_id, course_id }: Course): Course[] {
   ];
 }
 
-/** Each course's latest model of a task, if it has one. Courses that share a model share one copy of it. */
+/** Each course's latest model of a task, if it has had one. Courses that share a model share one copy of it. */
 export async function activeByCourse<Model>(
   warehouse: Warehouse,
   task: Task,
-  load: (stored: ModelDirectory | Buffer) => Model,
-): Promise<(course: Course) => Active<Model> | undefined> {
-  const byCourse = new Map<string, Map<string, Active<Model>>>();
-  for (const copies of groupBy(await activeModels(warehouse, task), ({ file }) =>
-    file.toString('latin1'),
-  ).values()) {
-    const model = load((await directoryOf(warehouse, copies[0]!)) ?? copies[0]!.file);
-    for (const { org_id, course_id, activation } of copies) {
-      const byOrg = byCourse.get(course_id) ?? new Map<string, Active<Model>>();
-      byCourse.set(course_id, byOrg.set(org_id, { model, generation: BUNDLED_GENERATION + activation }));
+  load: (stored: ModelDirectory | Buffer) => Model | Promise<Model>,
+): Promise<(course: Course) => Active<Model | undefined> | undefined> {
+  const byCourse = new Map<string, Map<string, Active<Model | undefined>>>();
+  for (const copies of groupBy(await activeModels(warehouse, task), ({ file }) => file.toString('latin1')).values()) {
+    const { file } = copies[0]!;
+    const model = file.length > 0 ? await load((await directoryOf(warehouse, file)) ?? file) : undefined;
+    for (const copy of copies) {
+      const byOrg = byCourse.get(copy.course_id) ?? new Map<string, Active<Model | undefined>>();
+      byCourse.set(copy.course_id, byOrg.set(copy.org_id, activeOf(copy, model)));
     }
   }
   return ({ org_id, course_id }) => byCourse.get(course_id)?.get(org_id);
@@ -135,6 +125,8 @@ export async function activeTracingModels(warehouse: Warehouse): Promise<Tracing
   const trained = await activeByCourse(warehouse, 'tracing', (stored) =>
     stored instanceof ModelDirectory ? loadTracing(stored) : loadElo(stored),
   );
-  const coldStart = { model: COLD_START, generation: BUNDLED_GENERATION };
-  return (course) => trained(course) ?? coldStart;
+  return (course) => {
+    const { model = COLD_START, generation = BUNDLED_GENERATION } = trained(course) ?? {};
+    return { model, generation };
+  };
 }

@@ -12,9 +12,13 @@ import type {
 import { isFullName, MAX_TEXT_LENGTH, type RawRecord, recordId, sourceId } from '@coursepulse/importers';
 import { UNSCORED } from '@coursepulse/sentiment/names';
 import { cleanText, detectLanguage, hasEmail, maskContacts, sentencesOf } from '@coursepulse/text';
+import type { StoredText } from '@coursepulse/warehouse';
+
+/** Starts an id that is shown as its pseudonym. */
+export const CONCEALED = 'anon-';
 
 function pseudonymOf(id: string, { org_id = '' }: RawRecord, pseudonyms: Pseudonyms): string {
-  return `anon-${pseudonyms.subject(org_id, id)}`;
+  return CONCEALED + pseudonyms.subject(org_id, id);
 }
 
 /**
@@ -86,30 +90,30 @@ function unlabelledSentences(text: string, language: string): Sentence[] {
   }));
 }
 
+export function unlabelled(stored: StoredText): TextRecord {
+  const sentences = stored.kind === 'review' ? unlabelledSentences(stored.text, stored.language) : [];
+  return { ...stored, sentences, topic_model: '', scores: [], encoder_model: '' };
+}
+
 /** A record ready for the models, but for its revision. */
 export function prepareText(kind: TextKind, record: RawRecord, pseudonyms: Pseudonyms): TextRecord {
   const raw = contentOf(kind, record);
   const text = cleanText(raw.text ?? '');
   if (text.length > 2 * MAX_TEXT_LENGTH) throw new BadRecord('text is too long once it is normalised');
-  const language = detectLanguage(text);
-  return {
+  return unlabelled({
     ...head(kind, raw, pseudonyms),
     kind,
     source_id: sourceId(kind, raw)!,
     author_id: shownPerson(record, pseudonyms),
     created_at: raw.created_at ?? null,
     text,
-    language,
+    language: detectLanguage(text),
     discipline: raw.discipline ?? '',
     rating: raw.rating ?? null,
     thread_id: raw.thread_id ?? '',
     parent_id: raw.parent_id ?? '',
     author_role: raw.author_role ?? '',
-    sentences: kind === 'review' ? unlabelledSentences(text, language) : [],
-    topic_model: '',
-    scores: [],
-    encoder_model: '',
-  };
+  });
 }
 
 export function prepareAttempt(record: RawRecord, pseudonyms: Pseudonyms): Attempt {

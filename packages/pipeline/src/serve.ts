@@ -8,7 +8,7 @@ import {
 } from '@coursepulse/core';
 import { runWorker, whenAvailable, type Worker } from '@coursepulse/stream';
 import { KafkaTransport } from '@coursepulse/stream/kafka';
-import { requireMigrated, Warehouse } from '@coursepulse/warehouse';
+import { requireMigrated, serverOf, Warehouse } from '@coursepulse/warehouse';
 import { type Own, owning } from './owner.js';
 
 export interface Resources {
@@ -26,12 +26,12 @@ async function serve(open: (resources: Resources) => Worker | Promise<Worker>, o
 
   let connection: Warehouse | undefined;
   async function warehouse(): Promise<Warehouse> {
-    const url = settings.CLICKHOUSE_URL;
-    if (!url)
+    const server = serverOf(settings);
+    if (!server)
       throw new UserError(
         'This worker needs CLICKHOUSE_URL. For a local server, run `coursepulse warehouse`.',
       );
-    connection ??= own(await Warehouse.open({ url }));
+    connection ??= own(await Warehouse.open(server));
     await requireMigrated(connection);
     return connection;
   }

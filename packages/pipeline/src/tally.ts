@@ -29,6 +29,11 @@ export class Tally {
     this.reasons.add(reason, position);
   }
 
+  forgotten(position: string): void {
+ this.skipped++;
+ this.skipReasons.add('the person has been forgotten', position);
+ }
+
   /** For `openFiles`, as its `onSkip`. A skipped row is in no batch, so this also counts it as read. */
   readonly skip = ({ skip, belongsTo }: Skip, line: number, path: string): void => {
     this.read++;

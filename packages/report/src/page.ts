@@ -26,8 +26,9 @@ const SECTIONS = [
 
 /** One course's page, or the overview. `extra` goes in the footer. */
 export async function page(view: View, extra?: Content): Promise<Markup> {
-  const [sections, counts, [named]] = await Promise.all([
+  const [sections, mixed, counts, [named]] = await Promise.all([
     Promise.all(SECTIONS.map((section) => section(view))),
+    view.rows<{ task: string }>('SELECT DISTINCT task FROM label_models WHERE $scope AND mixed ORDER BY task'),
     view.rows<{ kind: string; count: number; latest: string }>(
       'SELECT kind, sum(records) AS count, max(as_of) AS latest FROM pipeline_counts WHERE $scope GROUP BY kind ORDER BY count DESC',
     ),
@@ -40,7 +41,8 @@ export async function page(view: View, extra?: Content): Promise<Markup> {
     .map(({ kind, count }) => `${whole(count)} ${kind}${count === 1 ? '' : 's'}`)
     .join(', ');
   return html`<header class="top"><p class="brand">coursepulse${overview && html` / <a href="${overview}">All courses</a>`}</p><h1>${named.title || '(no course)'}</h1>
-      <p class="note">${counts[0] ? `As of ${counts[0].latest.slice(0, 16)} UTC. Select a number, bar or point to see the records behind it.` : 'There is no data yet.'}</p></header>
+      <p class="note">${counts[0] ? `As of ${counts[0].latest.slice(0, 16)} UTC. Select a number, bar or point to see the records behind it.` : 'There is no data yet.'}</p>
+      ${mixed.length > 0 && html`<p class="note"><strong>The ${mixed.map(({ task }) => task).join(', ')} labels come from more than one model, so a change over time may be the model's.</strong> <code>coursepulse relabel</code> mends that.</p>`}</header>
     <div class="cards">${sections}</div>
     <footer>${stored && `From ${stored}. `}Topics, sentiment and forum labels are a model's, so read a few records before acting on a number.${extra}</footer>`;
 }

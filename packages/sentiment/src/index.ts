@@ -1,2 +1,2 @@
 export { labelOf, type SentimentLabel } from './labels.js';
-export { type Customs, isTaught, type Labels, SentimentLabeller } from './labeller.js';
+export { type Customs, isTaught, TAUGHT, type Labels, SentimentLabeller } from './labeller.js';

@@ -28,6 +28,8 @@ export interface Plan {
   /** The length of the log, which only rises. */
   trace: number;
   steps: Step[];
+  /** Another model has traced this learner before. */
+  modelChanged?: boolean;
 }
 
 interface Placed extends LogEntry {
@@ -76,7 +78,11 @@ export class Learner {
     attempts: readonly Attempt[],
   ): Plan {
     const learner = new Learner(model, generation);
-    const all = log.map((entry) => learner.admit(entry.attempt, entry.generation));
+    const all = log.map((entry) => {
+      // Entries before this one may have expired.
+      learner.arrived.count = Math.max(learner.arrived.count, entry.arrival - 1);
+      return learner.admit(entry.attempt, entry.generation);
+    });
     const logged = new Set(log.map(({ attempt }) => revisionKey(attempt)));
     for (const attempt of attempts) {
       if (!logged.has(revisionKey(attempt))) all.push(learner.admit(attempt, generation));
@@ -112,7 +118,7 @@ export class Learner {
         const revised = modelChanged || (earliest && comparePlaces(entry.place, earliest) > 0);
         return learner.step(entry, isTouched(entry) ? 'answered' : revised ? 'revised' : undefined);
       });
-    return { learner, entries: all.slice(log.length), trace: learner.arrived.count, steps };
+    return { learner, entries: all.slice(log.length), trace: learner.arrived.count, steps, modelChanged: log.some((entry) => entry.generation !== generation) };
   }
 
   /** The usual case, which needs no log: new attempts, in order, after all others. Otherwise changes nothing. */

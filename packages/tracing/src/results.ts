@@ -44,12 +44,13 @@ function attemptsOf({ learner, trace, steps }: Plan, estimates: Estimate[]): Lab
 }
 
 function recommendationsOf(
-  { learner, trace, steps }: Plan,
+  { learner, trace, steps, modelChanged }: Plan,
   { estimates, knowledge }: Traced,
 ): LearnerRecommendations | undefined {
   const { model, generation, state } = learner;
-  if (!model.recommender) return undefined;
-  const deleted = estimates.length === 0;
+  // A list that an earlier model made is withdrawn.
+  if (!model.recommender && !modelChanged) return undefined;
+  const recommender = estimates.length > 0 ? model.recommender : undefined;
   const {
     envelope: { subject },
     context,
@@ -59,12 +60,12 @@ function recommendationsOf(
     envelope: {
       id: digest('recommendations', subject, context.course_id),
       subject,
-      deleted,
+      deleted: !recommender,
       version: { revision: 0, generation, trace },
     },
     context,
     learner_id,
-    exercises: deleted ? [] : model.recommender.recommend(context.course_id, state.elo, knowledge),
+    exercises: recommender?.recommend(context.course_id, state.elo, knowledge) ?? [],
     tracing_model: model.version,
   };
 }

@@ -1,8 +1,7 @@
 import type {
   Attempt,
-  Context,
   DeadLetter,
-  Envelope,
+  Enveloped,
   ForumIntervention,
   LabeledPost,
   LabeledReview,
@@ -13,11 +12,6 @@ import type {
 
 /** A table's columns, and how to get each from a record. */
 export type Columns<Item> = Record<string, (record: Item) => unknown>;
-
-export interface Enveloped {
-  envelope: Envelope;
-  context: Context;
-}
 
 /** Columns that hold the field of the same name. */
 function fields<Item>(...names: (keyof Item & string)[]): Columns<Item> {

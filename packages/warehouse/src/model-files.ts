@@ -43,3 +43,18 @@ export async function loadModelFiles(warehouse: Warehouse, digest: string): Prom
     files.map(([name, pieces]) => [name, Buffer.concat(pieces.map(({ bytes }) => bytes))]),
   );
 }
+
+export interface Published {
+  digest: string;
+  family: string;
+  published_at: string;
+}
+
+/** Notes that all of a model's files are stored. */
+export function notePublished(warehouse: Warehouse, digest: string, family: string): Promise<void> {
+  return warehouse.insert('published_models', ['digest', 'family'], [[digest, family]]);
+}
+
+export function publishedModels(warehouse: Warehouse): Promise<Published[]> {
+  return warehouse.query('SELECT digest, family, published_at FROM published_models FINAL ORDER BY published_at');
+}

@@ -22,6 +22,7 @@ const ROLLUPS: Record<string, string[]> = {
   course_learners: [ATTEMPTS],
   mastery_by_cohort: [ATTEMPTS],
   pipeline_counts: [...EVERY_KIND, 'dead_letter_rows'],
+  label_models: EVERY_KIND,
   course_scores: [REVIEWS, POSTS, ATTEMPTS, 'weight_sets'],
   course_health: [...EVERY_KIND, 'weight_sets'],
 };
@@ -38,6 +39,10 @@ async function tableVersions(warehouse: Warehouse): Promise<Map<string, string>>
   return new Map(rows.map(({ table, version }) => [table, version]));
 }
 
+function latestRefreshes(warehouse: Warehouse): Promise<{ rollup: string; refresh: number; inputs: string }[]> {
+  return warehouse.query('SELECT rollup, toFloat64(refresh) AS refresh, inputs FROM refreshes FINAL');
+}
+
 /**
  * Computes again each rollup whose tables have changed, and returns how many there were. Readers see the old copy
  * until the new one is whole, and it is safe to interrupt or to run twice at once.
@@ -47,9 +52,7 @@ export async function refreshRollups(warehouse: Warehouse, signal?: AbortSignal)
     'SELECT toFloat64(toUnixTimestamp64Milli(now64(3))) AS now',
   );
   const versions = await tableVersions(warehouse);
-  const last = await warehouse.query<{ rollup: string; refresh: number; inputs: string }>(
-    'SELECT rollup, toFloat64(refresh) AS refresh, inputs FROM refreshes FINAL',
-  );
+  const last = await latestRefreshes(warehouse);
   let count = 0;
   for (const [rollup, tables] of Object.entries(ROLLUPS)) {
     if (signal?.aborted) break;
@@ -67,13 +70,13 @@ export async function refreshRollups(warehouse: Warehouse, signal?: AbortSignal)
       `INSERT INTO ${rollup}_rollup SELECT *, ${refresh} FROM ${rollup}_source SETTINGS ${SETTINGS}`,
     );
     await warehouse.insert('refreshes', ['rollup', 'refresh', 'inputs'], [[rollup, refresh, inputs]]);
+    // The copy just replaced stays, for queries that have begun to read it.
     if (before) await dropBefore(warehouse, `${rollup}_rollup`, before.refresh);
     count++;
   }
   return count;
 }
 
-/** The copy just replaced stays, for queries that have begun to read it. */
 async function dropBefore(warehouse: Warehouse, table: string, refresh: number): Promise<void> {
   const old = await warehouse.query<{ partition: string }>(
     `SELECT DISTINCT partition FROM system.parts
@@ -84,4 +87,12 @@ async function dropBefore(warehouse: Warehouse, table: string, refresh: number):
     await warehouse.command(
       `ALTER TABLE ${table} ${old.map(({ partition }) => `DROP PARTITION ${partition}`).join(', ')}`,
     );
+}
+
+export const ROLLUP_TABLES = Object.keys(ROLLUPS).map((rollup) => `${rollup}_rollup`);
+
+/** Refreshes the rollups and drops all their earlier copies, which may hold what has since been erased. */
+export async function renewRollups(warehouse: Warehouse): Promise<void> {
+  await refreshRollups(warehouse);
+  for (const { rollup, refresh } of await latestRefreshes(warehouse)) await dropBefore(warehouse, `${rollup}_rollup`, refresh);
 }

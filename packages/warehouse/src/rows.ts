@@ -1,4 +1,4 @@
-import type { Kind, RecordOf } from '@coursepulse/events';
+import type { Enveloped, Kind, RecordOf } from '@coursepulse/events';
 import * as columns from './columns.js';
 import { listParameter, type Warehouse } from './warehouse.js';
 
@@ -17,6 +17,10 @@ const TABLES: { [T in StoredTopic]: [name: string, columns: columns.Columns<Reco
 
 export const STORED_TOPICS = Object.keys(TABLES) as StoredTopic[];
 
+export function tableOf(topic: StoredTopic): string {
+ return TABLES[topic][0];
+}
+
 /** Safe to repeat: the views show one row for each id. */
 export function storeRecords<T extends StoredTopic>(
   warehouse: Warehouse,
@@ -32,7 +36,7 @@ export interface StoredVersion {
   generation: number;
 }
 
-type Findable = columns.Enveloped & { attempted_at?: number | null };
+type Findable = Enveloped & { attempted_at?: number | null };
 
 /**
  * Narrows the search for attempts to their learners. An id derived from the content (revision 0) also fixes
@@ -56,7 +60,7 @@ export async function storedVersions(
   records: readonly Findable[],
 ): Promise<Map<string, StoredVersion>> {
   const rows = await warehouse.lookUp<Findable, { id: string; latest: [number, number] }>(
-    `SELECT id, max((toFloat64(revision), generation)) AS latest FROM ${TABLES[`labeled.${kind}s`][0]}
+    `SELECT id, max((toFloat64(revision), generation)) AS latest FROM ${tableOf(`labeled.${kind}s`)}
      WHERE ${kind === 'attempt' ? attemptFilter(records) : ''} id IN ${listParameter('ids')} GROUP BY id`,
     records,
     (slice) => ({

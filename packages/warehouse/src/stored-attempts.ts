@@ -1,30 +1,29 @@
-import type { Attempt, Context } from '@coursepulse/events';
+import type { Attempt } from '@coursepulse/events';
+import type { Course } from './models.js';
 import { listParameter, type Warehouse } from './warehouse.js';
 
-type Course = Pick<Context, 'org_id' | 'course_id'>;
 export type StoredAttempt = Pick<Attempt, 'learner_id' | 'exercise_id' | 'skills' | 'correct'> & {
   position: number;
 };
 
 const ATTEMPTS_A_PAGE = 100_000;
-const IN_COURSE = 'course_id = {course_id:String} AND org_id = {org_id:String}';
+export const IN_COURSE = 'course_id = {course_id:String} AND org_id = {org_id:String}';
 
 export function coursesWithAttempts(warehouse: Warehouse): Promise<Course[]> {
-  return warehouse.query('SELECT DISTINCT org_id, course_id FROM attempt_rows ORDER BY ALL');
+  return warehouse.query('SELECT DISTINCT org_id, course_id FROM attempt_rows WHERE NOT deleted ORDER BY ALL');
 }
 
 /** A course's learners, by subject, in pages of about so many attempts. */
 export async function learnerPages(
   warehouse: Warehouse,
   course: Course,
-  size: number = ATTEMPTS_A_PAGE,
 ): Promise<string[][]> {
   const pages = await warehouse.query<{ subjects: string[] }>(
     `SELECT groupArray(subject) AS subjects FROM (
        SELECT subject, intDiv(sum(count()) OVER (ORDER BY subject), {size:UInt32}) AS page
        FROM attempt_rows WHERE ${IN_COURSE} GROUP BY subject
      ) GROUP BY page ORDER BY page`,
-    { ...course, size },
+    { ...course, size: ATTEMPTS_A_PAGE },
   );
   return pages.map(({ subjects }) => subjects);
 }

@@ -2,31 +2,47 @@ import { existsSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { type ClickHouseClient, ClickHouseError, ClickHouseLogLevel, createClient } from '@clickhouse/client';
 import pLimit from 'p-limit';
-import { Unavailable, UserError } from '@coursepulse/core';
+import { type Settings, Unavailable, UserError } from '@coursepulse/core';
 import { openStore, storePath } from './embedded.js';
 import { announcedUrl, dropAnnouncement, takeLease } from './sharing.js';
 
-/** A ClickHouse server, an embedded store in a folder, or an embedded one that is gone when closed. */
-export type Location = { url: string } | { folder: string } | 'temporary';
+interface Server {
+ url: string;
+ replicated?: boolean;
+}
 
-type Params = Record<string, unknown>;
+/** A ClickHouse server, an embedded store in a folder, or an embedded one that is gone when closed. */
+export type Location = Server | { folder: string } | 'temporary';
+
+export type Params = Record<string, unknown>;
 
 /** Server errors that pass by themselves. */
 const PASSING = new Set([
   'KEEPER_EXCEPTION',
   'MEMORY_LIMIT_EXCEEDED',
   'NETWORK_ERROR',
+  'REPLICA_IS_NOT_IN_QUORUM',
   'SOCKET_TIMEOUT',
   'TABLE_IS_READ_ONLY',
   'TIMEOUT_EXCEEDED',
+  'TOO_FEW_LIVE_REPLICAS',
   'TOO_MANY_PARTS',
   'TOO_MANY_SIMULTANEOUS_QUERIES',
+  'UNKNOWN_STATUS_OF_INSERT',
+  'UNSATISFIED_QUORUM_FOR_PREVIOUS_WRITE',
 ]);
+
+/** An insert is on most replicas before it is acknowledged, and a replica that lacks one refuses to answer. */
+const QUORUM = { insert_quorum: 'auto', insert_quorum_parallel: 0, select_sequential_consistency: '1' } as const;
 
 /** Keeps a list of digests under a server's limit of 128 kB for one URL parameter. */
 const KEYS_PER_SERVER_QUERY = 3_500;
 const CONCURRENT_QUERIES = 3;
 const OPTIONS = { log: { level: ClickHouseLogLevel.OFF }, application: 'coursepulse' };
+
+export function serverOf({ CLICKHOUSE_URL: url, CLICKHOUSE_REPLICATED }: Settings): Server | undefined {
+ return url ? { url, replicated: CLICKHOUSE_REPLICATED === 'on' } : undefined;
+}
 
 export function hasStore(folder: string): boolean {
   return existsSync(storePath(folder));
@@ -50,13 +66,14 @@ export class Warehouse {
     private readonly connect: () => ClickHouseClient,
     private readonly server?: string,
     private readonly holder?: string,
-  ) {
+ readonly replicated = false,
+ ) {
     this.idle = [connect()];
   }
 
   /** A folder that `serve` holds is reached through it. */
   static async open(location: Location): Promise<Warehouse> {
-    if (typeof location === 'object' && 'url' in location) return Warehouse.onServer(location.url);
+    if (typeof location === 'object' && 'url' in location) return Warehouse.onServer(location);
     const { createChdbConnection: chdb } = await import('chdb/connection');
     const inProcess = (connect: () => unknown): Warehouse =>
       new Warehouse(() =>
@@ -70,16 +87,16 @@ export class Warehouse {
     } catch (error) {
       const holder = announcedUrl(location.folder);
       if (!holder) throw error;
-      return Warehouse.onServer(holder, holder);
+      return Warehouse.onServer({ url: holder }, holder);
     }
   }
 
-  private static onServer(url: string, holder?: string): Warehouse {
+  private static onServer({ url, replicated }: Server, holder?: string): Warehouse {
     // An insert is acknowledged once it is on disk, and a failed query is never a short result.
-    const settings = { async_insert: 0, wait_end_of_query: 1 } as const;
+    const settings = { async_insert: 0, wait_end_of_query: 1, ...(replicated && QUORUM) } as const;
     const connect = (): ClickHouseClient =>
       createClient({ ...OPTIONS, url, request_timeout: 300_000, clickhouse_settings: settings });
-    return new Warehouse(connect, new URL(url).origin, holder);
+    return new Warehouse(connect, new URL(url).origin, holder, replicated);
   }
 
   /** Has the `serve` that holds this store, if one does, write nothing until this is closed. */
@@ -99,16 +116,19 @@ export class Warehouse {
     keys: readonly Key[],
     params: (slice: Key[]) => Params,
   ): Promise<Row[]> {
-    const size = this.server ? KEYS_PER_SERVER_QUERY : keys.length;
     const results: Row[][] = [];
-    for (let from = 0; from < keys.length; from += size) {
-      results.push(await this.query<Row>(query, params(keys.slice(from, from + size))));
-    }
+    for (const slice of this.slices(keys, this.server ? KEYS_PER_SERVER_QUERY : keys.length))
+      results.push(await this.query<Row>(query, params(slice)));
     return results.flat();
   }
 
-  async command(query: string): Promise<void> {
-    await this.call((client) => client.command({ query }));
+  /** Cuts keys into lists that fit in one query. */
+  *slices<Key>(keys: readonly Key[], size: number = KEYS_PER_SERVER_QUERY): Generator<Key[]> {
+    for (let from = 0; from < keys.length; from += size) yield keys.slice(from, from + size);
+  }
+
+  async command(query: string, params: Params = {}): Promise<void> {
+    await this.call((client) => client.command({ query, query_params: params }));
   }
 
   /** Each row holds the values of `columns`, in order. */

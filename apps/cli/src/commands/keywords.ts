@@ -28,5 +28,5 @@ export default async function keywords(
     throw new UserError('Each keyword must hold a word.');
   }
   await withWarehouse(locate(options), 'write', (warehouse) => activateKeywords(warehouse, phrases));
-  note(activeNote('sentiment-scorer', 'filter'));
+  note(activeNote('filter'));
 }

@@ -19,5 +19,5 @@ export default async function knowledge(paths: string[], options: Options): Prom
   });
   const documents = replaces ? plural(entries.length, 'passage') : 'the same documents';
   await print([`Replies are drafted from ${documents} and ${plural(threads, 'answered thread')}.`]);
-  note(activeNote('forum-curator', 'knowledge base'));
+  note(activeNote('knowledge base'));
 }

@@ -5,10 +5,11 @@ import {
   grantAnalystRole,
   migrate as migrateTables,
   pseudonymKey,
+  setRetention,
   Warehouse,
 } from '@coursepulse/warehouse';
 import type { StoreOptions } from '../options.js';
-import { note, print } from '../output.js';
+import { note, plural, print } from '../output.js';
 import { locate } from '../store.js';
 
 export default async function migrate(options: StoreOptions & { analystRole?: boolean }): Promise<void> {
@@ -26,6 +27,12 @@ export default async function migrate(options: StoreOptions & { analystRole?: bo
     await print([
       `Tables in ${where}: ${applied.length > 0 ? `applied ${applied.join(', ')}` : 'up to date'}`,
     ]);
+    const { record_days, dead_letter_days } = await setRetention(warehouse, {
+      record_days: settings.COURSEPULSE_RETENTION_DAYS,
+      dead_letter_days: settings.COURSEPULSE_DEAD_LETTER_DAYS,
+    });
+    const span = (days: number): string => (days > 0 ? plural(days, 'day') : 'ever');
+    note(`The tables keep records for ${span(record_days)}, and dead letters for ${span(dead_letter_days)}.`);
     if (options.analystRole) {
       await grantAnalystRole(warehouse);
       await print([

@@ -86,5 +86,5 @@ export default async function trainPost(file: string, options: Options): Promise
     activate(warehouse, 'forum-model', saveForum(model, card), [scope]),
   );
   await print([summary, ...lines]);
-  note(activeNote('forum-curator'));
+  note(activeNote());
 }

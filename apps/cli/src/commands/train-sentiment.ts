@@ -90,5 +90,5 @@ export default async function trainSentiment(
     for (const unit of units) await activate(warehouse, sentimentTask(unit), directory);
   });
   await print([...lines, ...classTable(validation)]);
-  note(activeNote('sentiment-scorer'));
+  note(activeNote());
 }

@@ -1,5 +1,3 @@
-import { accessSync, constants, existsSync, mkdirSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { readSettings, UserError } from '@coursepulse/core';
 import { fineTune } from '@coursepulse/fine-tuning/launch';
 import { Encoder } from '@coursepulse/inference';
@@ -13,6 +11,7 @@ import { activeNote, note, plural, print } from '../output.js';
 import { locate, withWarehouse } from '../store.js';
 import { readExamples } from '../topic-examples.js';
 import { topicJob } from '../topic-job.js';
+import { prepareModelFolder } from '../write-file.js';
 
 type Options = StoreOptions & TableOptions & FineTuneOptions & { threshold?: number };
 
@@ -36,31 +35,13 @@ async function trainHead(file: string, options: Options): Promise<void> {
   });
 }
 
-/** A model's card is a README.md, which must not replace one of the user's own. */
-function prepareFolder(out: string): void {
-  try {
-    mkdirSync(out, { recursive: true });
-    accessSync(out, constants.W_OK);
-  } catch (error) {
-    throw new UserError(`Cannot write to ${out}: ${(error as NodeJS.ErrnoException).code}.`);
-  }
-  if (
-    readdirSync(out).length > 0 &&
-    !['model.onnx', 'SHA256SUMS'].every((name) => existsSync(join(out, name)))
-  ) {
-    throw new UserError(
-      `${out} holds other files. --out needs a new or empty folder, or a model directory to replace.`,
-    );
-  }
-}
-
 async function trainNetwork(file: string, options: Options): Promise<void> {
   const { out, activate: inUse } = options;
   if (!inUse && !out) throw new UserError('--no-activate needs --out, or the model would be lost.');
   requireSetUp();
   const job = await topicJob(file, options);
   // Both places are tried now, and not after an hour's training. The store is not held meanwhile.
-  if (out) prepareFolder(out);
+  if (out) prepareModelFolder(out);
   if (inUse) await withWarehouse(locate(options), 'write', () => Promise.resolve());
 
   note(`Training on ${plural(job.examples.length, 'sentence')}.`);
@@ -74,5 +55,5 @@ async function trainNetwork(file: string, options: Options): Promise<void> {
 
 export default async function trainTopic(file: string, options: Options): Promise<void> {
   await (options.fineTune ? trainNetwork : trainHead)(file, options);
-  if (options.activate) note(activeNote('topic-classifier'));
+  if (options.activate) note(activeNote());
 }

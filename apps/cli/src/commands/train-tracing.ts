@@ -1,5 +1,5 @@
-import { UserError } from '@coursepulse/core';
-import { activate, retrace } from '@coursepulse/pipeline';
+import { readSettings, UserError } from '@coursepulse/core';
+import { activate, relabel } from '@coursepulse/pipeline';
 import { inTrainer } from '@coursepulse/tensorflow/launch';
 import { isSetUp, setUp } from '@coursepulse/tensorflow/setup';
 import type { Preset } from '@coursepulse/tracing/presets';
@@ -15,7 +15,7 @@ import {
 import { type Group, groupsInFile, groupsInStore, type Selection } from '../attempt-histories.js';
 import { figure } from '../comparison-report.js';
 import type { StoreOptions, TableOptions } from '../options.js';
-import { note, plural, print } from '../output.js';
+import { activeNote, courseName, note, plural, print } from '../output.js';
 import { absentFolder, locate, withWarehouse } from '../store.js';
 import type { TracingOptions } from '../tracing-options.js';
 
@@ -88,14 +88,8 @@ export default async function train(file: string | undefined, options: Options):
   await withWarehouse(location, 'write', async (warehouse) => {
     for (const [i, { courses }] of groups.entries())
       await activate(warehouse, 'tracing', models[i]!.directory, courses);
-    if (!file)
-      await retrace(
-        warehouse,
-        groups.flatMap(({ courses }) => courses),
-      );
+    const trained = new Set(groups.flatMap(({ courses }) => courses.map(courseName)));
+    if (!file) await relabel({ warehouse, settings: readSettings() }, { kinds: ['attempt'], includes: (course) => trained.has(courseName(course)) });
   });
-  const stored = file
-    ? 'Run your attempt files again to trace them anew'
-    : 'The stored attempts have been traced anew';
-  note(`The models are active. ${stored}. Restart any knowledge-tracer worker.`);
+  note(file ? activeNote() : 'The models are active. The stored attempts have been traced anew.');
 }

@@ -1,13 +1,14 @@
 import { type Draft, type Judged } from '@coursepulse/curation';
 import type { ForumIntervention, LabeledPost, ScoredPost } from '@coursepulse/events';
-import type { Outgoing, Worker } from '@coursepulse/stream';
+import type { Worker } from '@coursepulse/stream';
 import type { ActiveForum } from '../forum.js';
 import { BUNDLED_GENERATION, stamped } from '../generations.js';
+import { labelled } from '../keys.js';
 import type { Webhook } from '../webhook.js';
 
 const WITHDRAWN: Draft = { action: '', reason: '', reply: '', sources: [], related: [] };
 
-function labelled(post: ScoredPost, { labels }: Judged, generation: number): LabeledPost {
+function withLabels(post: ScoredPost, { labels }: Judged, generation: number): LabeledPost {
   const { context, post_id, author_id, created_at, text, language } = post;
   const { discipline, thread_id, parent_id, author_role } = post;
   const written = { context, post_id, author_id, created_at, text, language };
@@ -18,7 +19,7 @@ function labelled(post: ScoredPost, { labels }: Judged, generation: number): Lab
 /** A post that needs nothing withdraws its intervention, unless this is its first version and so had none. */
 function interventionOf(post: LabeledPost, draft: Draft | undefined): ForumIntervention[] {
   const { envelope, context, post_id, thread_id, created_at, priority, forum_confidence: confidence } = post;
-  const first = envelope.version.revision === 1 && envelope.version.generation === BUNDLED_GENERATION;
+  const first = envelope.version.revision === 1 && envelope.version.generation === 2 * BUNDLED_GENERATION;
   if (!draft && first) return [];
   const about = { context, post_id, thread_id, created_at, priority, confidence };
   return [{ envelope: { ...envelope, deleted: !draft }, ...about, ...(draft ?? WITHDRAWN) }];
@@ -33,7 +34,7 @@ export function forumCurator(forum: ActiveForum, webhook?: Webhook): Worker<'tex
     async process(batch) {
       const scored = batch.map(({ value }) => value);
       const judged = await forum.labeller.judge(scored);
-      const posts = scored.map((post, i) => labelled(post, judged[i]!, forum.generation(post.context)));
+      const posts = scored.map((post, i) => withLabels(post, judged[i]!, forum.generation(post.context)));
       const drafts = await forum.drafter.draft(
         posts.map((post, i) => ({
           post,
@@ -47,12 +48,8 @@ export function forumCurator(forum: ActiveForum, webhook?: Webhook): Worker<'tex
       return {
         // Drafts go first: a run that is repeated passes over every post that is stored.
         outputs: [
-          ...interventions.map((value): Outgoing => ({
-            topic: 'forum.interventions',
-            key: value.envelope.id,
-            value,
-          })),
-          ...posts.map((value): Outgoing => ({ topic: 'labeled.posts', key: value.envelope.id, value })),
+...interventions.map((value) => labelled('forum.interventions', value)),
+...posts.map((value) => labelled('labeled.posts', value)),
         ],
         rejections: batch.flatMap((of) => {
           const reason = refused?.get(of.value.envelope.id);

@@ -1,12 +1,17 @@
 import { LRUCache } from 'lru-cache';
 import { groupBy } from '@coursepulse/core';
-import type { Attempt } from '@coursepulse/events';
+import { type Attempt, withdrawal } from '@coursepulse/events';
 import type { Outgoing, Worker } from '@coursepulse/stream';
 import { Learner, type Plan, resultsOf } from '@coursepulse/tracing';
-import { appendToLog, readLogs, type Warehouse } from '@coursepulse/warehouse';
+import { appendToLog, IDLE_HOURS, readLogs, type Warehouse } from '@coursepulse/warehouse';
+import { labelled } from '../keys.js';
 import type { TracingModels } from '../models.js';
+import { Suppression } from '../suppression.js';
 
 const CACHE_BYTES = 600_000_000;
+/** Half the time after which a learner's log may expire. */
+const CACHE_MS = (IDLE_HOURS / 2) * 3_600_000;
+const SUBJECT_LENGTH = 32;
 /** Learners rebuilt at once. Their whole logs are in memory together. */
 const REBUILD_GROUP = 250;
 /** One late attempt can bring back a whole log, so plans are carried out whenever this many steps are waiting. */
@@ -25,7 +30,8 @@ export function knowledgeTracer(
   models: TracingModels,
   cacheBytes: number = CACHE_BYTES,
 ): Worker<'attempts.clean'> {
-  const cache = new LRUCache<string, Learner>({ maxSize: cacheBytes });
+  const cache = new LRUCache<string, Learner>({ maxSize: cacheBytes, ttl: CACHE_MS });
+  const forgotten = new Suppression(warehouse);
 
   /** `learners` holds the batch's attempts of each learner, all in one course. */
   async function rebuild(course: string, learners: Attempt[][]): Promise<Plan[]> {
@@ -56,14 +62,8 @@ export function knowledgeTracer(
     }
     const lists = results.flatMap(({ recommendations }) => recommendations ?? []);
     return [
-      ...lists.map((value): Outgoing => ({
-        topic: 'learner.recommendations',
-        key: value.envelope.subject ?? '',
-        value,
-      })),
-      ...results
-        .flatMap(({ attempts }) => attempts)
-        .map((value): Outgoing => ({ topic: 'labeled.attempts', key: value.envelope.subject ?? '', value })),
+...lists.map((value) => labelled('learner.recommendations', value)),
+...results.flatMap(({ attempts }) => attempts).map((value) => labelled('labeled.attempts', value)),
     ];
   }
 
@@ -73,12 +73,20 @@ export function knowledgeTracer(
     batchSize: 10_000,
     reset: () => cache.clear(),
     async process(batch, publish) {
+      if (await forgotten.catchUp())
+        for (const key of [...cache.keys()]) if (forgotten.has(key.slice(0, SUBJECT_LENGTH))) cache.delete(key);
+      const withdrawals: Outgoing[] = [];
       const plans: Plan[] = [];
       const needLog: Attempt[][] = [];
       for (const [key, attempts] of groupBy(
         batch.map(({ value }) => value),
         learnerKey,
       )) {
+        if (forgotten.covers(attempts[0]!)) {
+          // A first try at this batch may have logged them. The sink erases that when it meets these.
+          for (const attempt of attempts) withdrawals.push(labelled('labeled.attempts', withdrawal('labeled.attempts', attempt)));
+          continue;
+        }
         const plan = cache.get(key)?.append(attempts);
         if (plan) plans.push(plan);
         else needLog.push(attempts);
@@ -90,7 +98,7 @@ export function knowledgeTracer(
           if (waiting >= STEPS_IN_HAND) await publish(await carryOut(plans.splice(0)));
         }
       }
-      return { outputs: await carryOut(plans) };
+      return { outputs: withdrawals.concat(await carryOut(plans)) };
     },
   };
 }

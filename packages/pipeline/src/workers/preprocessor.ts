@@ -3,17 +3,20 @@ import { type Envelope, type Kind, KINDS, Pseudonyms, type RawTopic, rawTopicOf 
 import { contentDigest, type RawRecord, readMessage, stampMessage } from '@coursepulse/importers';
 import type { Delivery, Outgoing, Rejection, Worker } from '@coursepulse/stream';
 import { assignRevisions, type Content, pseudonymKey, type Warehouse } from '@coursepulse/warehouse';
+import { clean } from '../keys.js';
 import { prepareAttempt, prepareText, withoutAddresses } from '../prepare.js';
+import { Suppression } from '../suppression.js';
 
 const KIND_OF = Object.fromEntries(KINDS.map((kind) => [rawTopicOf(kind), kind])) as Record<RawTopic, Kind>;
 
 interface Prepared {
   output: Outgoing<'text.clean' | 'attempts.clean'>;
+  position: string;
   /** Absent for an attempt whose id is derived from its content: it has one revision, 0. */
   content?: Content;
 }
 
-function prepare(kind: Kind, parsed: RawRecord, pseudonyms: Pseudonyms): Prepared {
+function prepare(kind: Kind, parsed: RawRecord, position: string, pseudonyms: Pseudonyms): Prepared {
   const raw = withoutAddresses(kind, parsed, pseudonyms);
   const contentOf = ({ id, deleted }: Envelope): Content => ({
     id,
@@ -22,19 +25,9 @@ function prepare(kind: Kind, parsed: RawRecord, pseudonyms: Pseudonyms): Prepare
     stated: raw.revision ?? raw.updated_at,
   });
 
-  if (kind !== 'attempt') {
-    const text = prepareText(kind, raw, pseudonyms);
-    return {
-      output: { topic: 'text.clean', key: text.envelope.id, value: text },
-      content: contentOf(text.envelope),
-    };
-  }
-  // Keyed afresh by learner: other producers partition in their own ways.
-  const attempt = prepareAttempt(raw, pseudonyms);
-  return {
-    output: { topic: 'attempts.clean', key: attempt.envelope.subject!, value: attempt },
-    content: raw.attempt_id ? contentOf(attempt.envelope) : undefined,
-  };
+  // Keyed afresh: other producers partition in their own ways.
+  const output = clean(kind === 'attempt' ? prepareAttempt(raw, pseudonyms) : prepareText(kind, raw, pseudonyms));
+  return { output, position, content: kind !== 'attempt' || raw.attempt_id ? contentOf(output.value.envelope) : undefined };
 }
 
 function prepareBatch(
@@ -55,7 +48,7 @@ function prepareBatch(
         else if ('fault' in item) throw new BadRecord(item.fault);
         else {
           stampMessage(kind, item.record, `${position}@${timestamp}`);
-          prepared.push(prepare(kind, item.record, pseudonyms));
+          prepared.push(prepare(kind, item.record, position, pseudonyms));
         }
       } catch (error) {
         if (!(error instanceof BadRecord)) throw error;
@@ -68,15 +61,18 @@ function prepareBatch(
   return { prepared, rejections, skipped };
 }
 
-/** Validates, cleans and masks raw records, and gives each its envelope. */
-export async function preprocessor(warehouse: Warehouse, ownKey?: string): Promise<Worker<RawTopic>> {
+/** Validates, cleans and masks raw records, and gives each its envelope. Those of forgotten people end here. */
+export async function preprocessor(warehouse: Warehouse, ownKey?: string, onForgotten?: (position: string) => void): Promise<Worker<RawTopic>> {
+ const forgotten = new Suppression(warehouse);
   const pseudonyms = new Pseudonyms(await pseudonymKey(warehouse, ownKey));
   return {
     name: 'preprocessor',
     inputs: KINDS.map(rawTopicOf),
     batchSize: 5_000,
     async process(batch) {
-      const { prepared, rejections, skipped } = prepareBatch(batch, pseudonyms);
+      await forgotten.catchUp();
+const { prepared: all, rejections, skipped } = prepareBatch(batch, pseudonyms);
+const prepared = all.filter(({ output }) => !forgotten.covers(output.value));
       if (skipped > 0) log.info({ skipped }, 'skipped events of other kinds');
 
       const editable = prepared.filter(({ content }) => content);
@@ -85,6 +81,7 @@ export async function preprocessor(warehouse: Warehouse, ownKey?: string): Promi
         editable.map(({ content }) => content!),
       );
       editable.forEach(({ output }, i) => (output.value.envelope.version.revision = revisions[i]!));
+      for (const { output, position } of all) if (forgotten.covers(output.value)) onForgotten?.(position);
       return { outputs: prepared.map(({ output }) => output), rejections };
     },
   };

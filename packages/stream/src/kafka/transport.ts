@@ -9,9 +9,16 @@ import { createClient, explain } from './client.js';
 import { consumeGroup, type Slice } from './consumer.js';
 
 const ORIGIN_HEADER = 'coursepulse-origin';
+const TIME_HEADER = 'coursepulse-origin-time';
 /** One request stays under the broker's default limit of 1 MB a batch, even if it all has one key. */
 const REQUEST_BYTES = 900_000;
 const MESSAGE_OVERHEAD = 100;
+
+/** A message that was rejected, with the position and the time that it had. */
+export interface Original extends Pick<Message, 'key' | 'value'> {
+  position: string;
+  timestamp?: string;
+}
 
 export class KafkaTransport implements Transport {
   private readonly kafka: Kafka;
@@ -63,6 +70,12 @@ export class KafkaTransport implements Transport {
       }
       await this.send(topic, messages);
     }
+  }
+
+  /** Ids that were derived from a message's place stay the same, however often it is sent. */
+  async sendAgain(topic: Topic, originals: readonly Original[]): Promise<void> {
+    for (const { key, value, position, timestamp = '' } of originals)
+      await this.send(topic, [{ key, value, headers: { [ORIGIN_HEADER]: position, [TIME_HEADER]: timestamp } }]);
   }
 
   consume(subscription: Subscription, signal: AbortSignal): Promise<void> {
@@ -127,7 +140,7 @@ export class KafkaTransport implements Transport {
       const received = {
         topic,
         position,
-        timestamp: message.timestamp,
+        timestamp: message.headers?.[TIME_HEADER]?.toString() ?? message.timestamp,
         bytes: message.value ?? Buffer.alloc(0),
       };
       try {

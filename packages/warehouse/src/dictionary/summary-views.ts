@@ -103,6 +103,15 @@ export const SUMMARY_VIEWS: Record<string, View> = {
     row: 'course and learner with 10 or more attempts and mastery under 0.5',
     columns: LEARNER,
   },
+  label_models: {
+    row: 'task, course and model that has labelled its live records',
+    columns: {
+      task: 'topic, post, tracing, or the sentiment of a review, sentence, tweet or post.',
+      model: 'Version of the model.',
+      records: 'Live records.',
+      mixed: 'Whether labels that should come from one model come from several. `relabel` mends that.',
+    },
+  },
   pipeline_counts: {
     row: 'kind of record, course and model',
     columns: {

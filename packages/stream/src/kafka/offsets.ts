@@ -1,0 +1,59 @@
+import { groupBy, type Settings, UserError } from '@coursepulse/core';
+import { withAdmin } from './admin.js';
+import { createClient } from './client.js';
+import type { Place } from './replay.js';
+
+/** Where a worker's group will go on reading. */
+export type GroupOffset = Place & { groupId: string };
+
+/** The committed offsets of these workers. */
+export function workerOffsets(settings: Settings, workers: readonly string[]): Promise<GroupOffset[]> {
+  return withAdmin(createClient(settings), async (admin) => {
+    const all: GroupOffset[] = [];
+    for (const groupId of workers.map((name) => `${settings.KAFKA_TOPIC_PREFIX}coursepulse.${name}`)) {
+      for (const { topic, partitions } of await admin.fetchOffsets({ groupId }))
+        all.push(...partitions.map(({ partition, offset }) => ({ groupId, topic, partition, offset: Math.max(0, +offset) })));
+    }
+    return all;
+  });
+}
+
+export interface Rewind {
+  /** Messages that will be read again, and those that would have been but have expired. */
+  again: number;
+  expired: number;
+  apply(): Promise<void>;
+}
+
+/** Plans to take stopped workers back to `saved`, and never forward. A partition that it lacks had not been read yet. */
+export async function planRewind(settings: Settings, workers: readonly string[], saved: readonly GroupOffset[]): Promise<Rewind> {
+  const kafka = createClient(settings);
+  const current = await workerOffsets(settings, workers);
+  const keyOf = ({ groupId, topic, partition }: GroupOffset): string => `${groupId} ${topic} ${partition}`;
+  const before = new Map(saved.map((place) => [keyOf(place), place.offset]));
+  const moves: GroupOffset[] = [];
+  let [again, expired] = [0, 0];
+  await withAdmin(kafka, async (admin) => {
+    const { groups } = await admin.describeGroups([...new Set(current.map(({ groupId }) => groupId))]);
+    const busy = groups.find(({ members }) => members.length > 0);
+    if (busy) throw new UserError(`The group ${busy.groupId} has running workers. Stop them all first.`);
+    for (const [topic, places] of groupBy(current, ({ topic }) => topic)) {
+      const bounds = await admin.fetchTopicOffsets(topic);
+      for (const place of places) {
+        const wanted = Math.min(before.get(keyOf(place)) ?? 0, place.offset);
+        const offset = Math.max(wanted, +bounds.find(({ partition }) => partition === place.partition)!.low);
+        expired += offset - wanted;
+        again += Math.max(0, place.offset - offset);
+        if (offset < place.offset) moves.push({ ...place, offset });
+      }
+    }
+  });
+  const apply = (): Promise<void> =>
+    withAdmin(kafka, async (admin) => {
+      for (const places of groupBy(moves, ({ groupId, topic }) => `${groupId} ${topic}`).values()) {
+        const partitions = places.map(({ partition, offset }) => ({ partition, offset: String(offset) }));
+        await admin.setOffsets({ groupId: places[0]!.groupId, topic: places[0]!.topic, partitions });
+      }
+    });
+  return { again, expired, apply };
+}

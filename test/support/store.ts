@@ -1,0 +1,23 @@
+import { migrate, Warehouse } from '@coursepulse/warehouse';
+
+/** Opens an embedded store in this process for `work`, which is quicker than a command for each query. */
+export async function inStore(folder, work) {
+  const warehouse = await Warehouse.open({ folder });
+  try {
+    await migrate(warehouse);
+    return await work(warehouse);
+  } finally {
+    await warehouse.close();
+  }
+}
+
+export const rowsIn = (folder, sql) => inStore(folder, (warehouse) => warehouse.query(sql));
+
+/** Every row of the tables or views whose engine matches, as sorted JSON. */
+export async function dump(warehouse, engine, columns = '*') {
+  const contents = {};
+  const where = `database = currentDatabase() AND match(engine, '${engine}') AND name IN (SELECT table FROM system.columns)`;
+  for (const { name } of await warehouse.query(`SELECT name FROM system.tables WHERE ${where} AND NOT endsWith(name, '_source')`))
+    contents[name] = (await warehouse.query(`SELECT ${columns} FROM ${name}`)).map((row) => JSON.stringify(row)).sort();
+  return contents;
+}
