@@ -13,7 +13,12 @@ const { file, path } = scratch();
 const [data, backup] = [path(), path()];
 const own = [
   ...['--attempts', file('learner_id,exercise_id,correct\nann,e0,1\nann,e1,0.3333333333333333\ngone,e1,1\n')],
-  ...['--reviews', file(`review_id,course_id,text,rating\nr1,"it's \\ 😀\t",Old text.,3\nr1,"it's \\ 😀\t","New\n""text"".",3\nr2,,Bad,9\n`)],
+  ...[
+    '--reviews',
+    file(
+      `review_id,course_id,text,rating\nr1,"it's \\ 😀\t",Old text.,3\nr1,"it's \\ 😀\t","New\n""text"".",3\nr2,,Bad,9\n`,
+    ),
+  ],
 ];
 const views = (store) => inStore(store, (warehouse) => dump(warehouse, '^View$', '* EXCEPT as_of'));
 
@@ -33,7 +38,9 @@ test('a restored store has the same views, and goes on where the old one was', a
 
   const next = [...own, '--attempts', file('learner_id,exercise_id,correct\nann,e2,1\n')];
   for (const store of [data, restored])
-    expect(await ok(['run', ...next, '--data', store])).toBe('read 7 = stored 1 + duplicate 4 + rejected 1 + skipped 1\n');
+    expect(await ok(['run', ...next, '--data', store])).toBe(
+      'read 7 = stored 1 + duplicate 4 + rejected 1 + skipped 1\n',
+    );
   const { attempts, recommendations } = await views(data);
   expect(await views(restored)).toMatchObject({ attempts, recommendations });
 });
@@ -41,7 +48,11 @@ test('a restored store has the same views, and goes on where the old one was', a
 test('every table is backed up or can be computed again, and pages of any size hold each row once', () =>
   inStore(data, async (warehouse) => {
     const tables = Object.keys(await dump(warehouse, 'MergeTree', '1'));
-    expect(tables.filter((name) => !BACKED_UP.includes(name) && !name.endsWith('_rollup')).sort()).toEqual(['expiries', 'refreshes', 'schema_migrations']);
+    expect(tables.filter((name) => !BACKED_UP.includes(name) && !name.endsWith('_rollup')).sort()).toEqual([
+      'expiries',
+      'refreshes',
+      'schema_migrations',
+    ]);
     for (const table of ['review_rows', 'attempt_log', 'model_files', 'model_activations', 'weight_sets']) {
       const read = async (bytes) => {
         const texts = [];
@@ -55,7 +66,8 @@ test('every table is backed up or can be computed again, and pages of any size h
   }));
 
 test('nothing is overwritten, and a damaged backup leaves a store that says so until a restore finishes', async () => {
-  const fails = async (args, message) => expect(await cli(args)).toMatchObject({ code: 1, stderr: expect.stringContaining(message) });
+  const fails = async (args, message) =>
+    expect(await cli(args)).toMatchObject({ code: 1, stderr: expect.stringContaining(message) });
   await fails(['backup', backup, '--data', data], 'is not empty');
   await fails(['restore', backup, '--data', data], 'This store holds data');
 

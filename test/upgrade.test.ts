@@ -19,8 +19,12 @@ test('a store with the tables and the topic head of 0.1.0 opens whole', async ()
   await old.insert('review_rows', ['id', 'sentiment_model', 'sentences'], [['1', 'old', [sentence]]]);
   await old.insert('tweet_rows', ['id', 'text'], [['2', 'Hello']]);
   const head = readFileSync(bundledPath('test/fixtures/topic-1.safetensors'));
-  await old.insert('model_activations', ['activation', 'task', 'file_base64'], [[1, 'topic', head.toString('base64')]]);
- await old.insert('dead_letter_rows', ['id', 'rejected_at'], [['3', '2020-01-01 00:00:00']]);
+  await old.insert(
+    'model_activations',
+    ['activation', 'task', 'file_base64'],
+    [[1, 'topic', head.toString('base64')]],
+  );
+  await old.insert('dead_letter_rows', ['id', 'rejected_at'], [['3', '2020-01-01 00:00:00']]);
   await old.close();
 
   expect(await query(data, 'SELECT * FROM review_sentences')).toMatchObject([

@@ -16,7 +16,10 @@ export function requireStore(options: StoreOptions): void {
 }
 
 /** Opens an existing store for writing, and Kafka too if its workers run there. */
-export function withDeployment<T>(options: StoreOptions, work: (deployment: Deployment & { kafka?: KafkaTransport }) => Promise<T>): Promise<T> {
+export function withDeployment<T>(
+  options: StoreOptions,
+  work: (deployment: Deployment & { kafka?: KafkaTransport }) => Promise<T>,
+): Promise<T> {
   requireStore(options);
   const settings = readSettings();
   return owning(async (own) => {

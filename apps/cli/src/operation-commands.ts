@@ -3,7 +3,9 @@ import { lazy } from './lazy.js';
 import { wholeNumber, withStore } from './options.js';
 
 function addModelStore(cli: Command): void {
-  const models = cli.command('models').description("list a store's models, publish or activate one, or roll it back");
+  const models = cli
+    .command('models')
+    .description("list a store's models, publish or activate one, or roll it back");
   withStore(models.command('list', { isDefault: true }))
     .description('show every model, and where it is active')
     .option('--json', 'print a JSON line for each')
@@ -15,13 +17,22 @@ function addModelStore(cli: Command): void {
   withStore(models.command('activate'))
     .description('use a model from now on; running workers load it by themselves')
     .argument('<model>', 'an id from the list, or a model directory')
-    .addOption(new Option('--kind <unit...>', 'what a sentiment model labels').choices(['review', 'sentence', 'tweet', 'post']))
+    .addOption(
+      new Option('--kind <unit...>', 'what a sentiment model labels').choices([
+        'review',
+        'sentence',
+        'tweet',
+        'post',
+      ]),
+    )
     .option('--course <id...>', "the courses of a post or tracing model; '' is attempts with no course")
     .option('--org <id>', 'their org_id')
     .action(lazy(() => import('./commands/models-activate.js')));
   withStore(models.command('rollback'))
     .description('go back to the model before the newest, or to the bundled one')
-    .addArgument(new Argument('<task>').choices(['topic', 'sentiment', 'post', 'tracing', 'keywords', 'knowledge']))
+    .addArgument(
+      new Argument('<task>').choices(['topic', 'sentiment', 'post', 'tracing', 'keywords', 'knowledge']),
+    )
     .option('--course <id>', 'in this course alone')
     .option('--org <id>', 'in this organisation alone')
     .action(lazy(() => import('./commands/models-rollback.js')));
@@ -65,7 +76,9 @@ export function addOperations(cli: Command): void {
   addModelStore(cli);
   withStore(cli.command('relabel'))
     .description('label stored records again with the active models')
-    .addArgument(new Argument('[kind...]', 'default: all').choices(['reviews', 'tweets', 'posts', 'attempts']))
+    .addArgument(
+      new Argument('[kind...]', 'default: all').choices(['reviews', 'tweets', 'posts', 'attempts']),
+    )
     .option('--course <id>', 'in this course alone')
     .option('--org <id>', 'in this organisation alone')
     .option('--dry-run', 'only count the records that are behind')
@@ -77,7 +90,13 @@ export function addOperations(cli: Command): void {
     .option('--org <id>', 'their org_id')
     .option('--file <path>', 'more people, one on each line; - is standard input')
     .option('--dry-run', 'only count what would be erased')
-    .addOption(new Option('--list', 'print the pseudonyms of all who are forgotten').conflicts(['file', 'org', 'dryRun']))
+    .addOption(
+      new Option('--list', 'print the pseudonyms of all who are forgotten').conflicts([
+        'file',
+        'org',
+        'dryRun',
+      ]),
+    )
     .action(lazy(() => import('./commands/forget.js')));
   withStore(cli.command('backup'))
     .description('copy the records, models and keys of a store into a folder')

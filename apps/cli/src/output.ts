@@ -21,7 +21,12 @@ export function activeNote(what = 'model'): string {
 /** Lines of left-aligned columns. A producer chooses a position, so no control character reaches the terminal. */
 export function columns(rows: readonly string[][]): string[] {
   const widths = rows[0]!.map((_, i) => rows.reduce((widest, row) => Math.max(widest, row[i]!.length), 0));
-  return rows.map((row) => row.map((cell, i) => cell.replace(/\p{Cc}/gu, ' ').padEnd(widths[i]!)).join('  ').trimEnd());
+  return rows.map((row) =>
+    row
+      .map((cell, i) => cell.replace(/\p{Cc}/gu, ' ').padEnd(widths[i]!))
+      .join('  ')
+      .trimEnd(),
+  );
 }
 
 export function courseName({ org_id, course_id }: { org_id: string; course_id: string }): string {

@@ -1,5 +1,14 @@
 import { readSettings } from '@coursepulse/core';
-import { expire, hasStore, type Location, migrate, mixedTasks, refreshRollups, serverOf, Warehouse } from '@coursepulse/warehouse';
+import {
+  expire,
+  hasStore,
+  type Location,
+  migrate,
+  mixedTasks,
+  refreshRollups,
+  serverOf,
+  Warehouse,
+} from '@coursepulse/warehouse';
 import { DEFAULT_DATA, type StoreOptions } from './options.js';
 import { note } from './output.js';
 
@@ -22,7 +31,9 @@ async function catchUp(warehouse: Warehouse): Promise<void> {
 async function noteMixed(warehouse: Warehouse): Promise<void> {
   const tasks = await mixedTasks(warehouse).catch(() => []);
   if (tasks.length > 0)
-    note(`The stored ${tasks.join(', ')} labels come from more than one model; see the view label_models. \`coursepulse relabel\` mends that.`);
+    note(
+      `The stored ${tasks.join(', ')} labels come from more than one model; see the view label_models. \`coursepulse relabel\` mends that.`,
+    );
 }
 
 /**

@@ -1,1 +1,8 @@
-export const WORKERS = ['preprocessor', 'topic-classifier', 'sentiment-scorer', 'forum-curator', 'knowledge-tracer', 'clickhouse-sink'];
+export const WORKERS = [
+  'preprocessor',
+  'topic-classifier',
+  'sentiment-scorer',
+  'forum-curator',
+  'knowledge-tracer',
+  'clickhouse-sink',
+];

@@ -31,4 +31,3 @@ export function prepareModelFolder(out: string): void {
     );
   }
 }
-

@@ -3,5 +3,7 @@ import { following } from '@coursepulse/pipeline/following';
 
 await serveWorker(async ({ warehouse, own }) => {
   const store = await warehouse();
-  return following(store, { tasks: ['tracing'] }, own, async () => knowledgeTracer(store, await activeTracingModels(store)));
+  return following(store, { tasks: ['tracing'] }, own, async () =>
+    knowledgeTracer(store, await activeTracingModels(store)),
+  );
 });

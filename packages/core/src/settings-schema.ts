@@ -26,7 +26,18 @@ const DAYS = 'must be a whole number of days from 1 to 10000';
 const days = z.pipe(z.coerce.number(DAYS), z.int(DAYS).check(z.gte(1, DAYS), z.lte(10_000, DAYS)));
 const KEPT = `${DAYS}, or forever`;
 /** 0 is for ever. */
-const kept = z.optional(z.union([z.pipe(z.literal('forever'), z.transform(() => 0)), days], KEPT));
+const kept = z.optional(
+  z.union(
+    [
+      z.pipe(
+        z.literal('forever'),
+        z.transform(() => 0),
+      ),
+      days,
+    ],
+    KEPT,
+  ),
+);
 const PORT = 'must be a port from 0 to 65535';
 const port = z.pipe(z.coerce.number(PORT), z.int(PORT).check(z.gte(0, PORT), z.lte(65_535, PORT)));
 const SHARE = 'must be a number from 0 to 1';

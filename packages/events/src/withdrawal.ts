@@ -29,7 +29,9 @@ function blankOf(topic: WithdrawnTopic): object {
   blanks ??= new Map(
     readReleasedSchemas(bundledPath('schemas', 'released')).map(({ name, type }) => [
       name,
-      Object.fromEntries((type as types.RecordType).fields.map((field) => [field.name, EMPTY[field.type.typeName] ?? null])),
+      Object.fromEntries(
+        (type as types.RecordType).fields.map((field) => [field.name, EMPTY[field.type.typeName] ?? null]),
+      ),
     ]),
   );
   return blanks.get(TOPICS[topic])!;

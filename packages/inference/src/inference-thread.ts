@@ -15,7 +15,10 @@ interface Window {
   values: number[];
 }
 
-const [, { onnx, precision, view, device }] = workerData as [unknown, Network & { device: Settings['COURSEPULSE_DEVICE'] }];
+const [, { onnx, precision, view, device }] = workerData as [
+  unknown,
+  Network & { device: Settings['COURSEPULSE_DEVICE'] },
+];
 const [session, tokenise] = await Promise.all([openSession(onnx, precision, device), tokeniserFor(view)]);
 
 async function runBatch(windows: Window[], length: number): Promise<void> {

@@ -21,14 +21,20 @@ function hasCudaProvider(): boolean {
 }
 
 /** Int8 operators exist only for CPUs. An fp32 model runs where `device` says, and for `auto` on CUDA if that works. */
-export async function openSession(onnx: Uint8Array, precision: string, device: Settings['COURSEPULSE_DEVICE']): Promise<ort.InferenceSession> {
+export async function openSession(
+  onnx: Uint8Array,
+  precision: string,
+  device: Settings['COURSEPULSE_DEVICE'],
+): Promise<ort.InferenceSession> {
   if (precision === 'fp32' && (device === 'cuda' || (device === 'auto' && hasCudaProvider()))) {
     try {
-      if (!hasCudaProvider()) throw new Error("ONNX Runtime's CUDA provider is not installed. See docs/topics.md");
+      if (!hasCudaProvider())
+        throw new Error("ONNX Runtime's CUDA provider is not installed. See docs/topics.md");
       return await ort.InferenceSession.create(onnx, { ...OPTIONS, executionProviders: ['cuda', 'cpu'] });
     } catch (error) {
       const { message } = error as Error;
-      if (device === 'cuda') throw new Error(`COURSEPULSE_DEVICE is cuda, but CUDA cannot be used: ${message}`);
+      if (device === 'cuda')
+        throw new Error(`COURSEPULSE_DEVICE is cuda, but CUDA cannot be used: ${message}`);
       process.emitWarning(`CUDA cannot be used, so the model runs on the CPU: ${message}`);
     }
   }

@@ -13,7 +13,7 @@ function isClean(output: Outgoing): output is Clean {
 }
 
 function kindOf(record: TextRecord | Attempt): Kind {
- return 'kind' in record ? (record.kind as Kind) : 'attempt';
+  return 'kind' in record ? (record.kind as Kind) : 'attempt';
 }
 
 /**
@@ -57,7 +57,9 @@ export class Bookkeeper {
       const row = stored.get(id);
       const known = Math.max(latest.get(id) ?? -1, row?.revision ?? -1);
       const needsNewLabels =
-        row?.revision === revision && !latest.has(id) && row.generation < this.generationOf(kindOf(value), value.context);
+        row?.revision === revision &&
+        !latest.has(id) &&
+        row.generation < this.generationOf(kindOf(value), value.context);
       if (revision <= known && !needsNewLabels) {
         this.tally.duplicate++;
         return false;

@@ -22,7 +22,9 @@ async function* counted(batches: AsyncIterable<Outgoing[]>, tally: Tally): Async
 export async function openEmbedded(warehouse: Warehouse, settings: Settings, own: Own): Promise<Feed> {
   const { workers, generationOf } = await openLabelling(warehouse, settings, own);
   let current: Tally;
-  const first = await preprocessor(warehouse, settings.COURSEPULSE_PSEUDONYM_KEY, (position) => current.forgotten(position));
+  const first = await preprocessor(warehouse, settings.COURSEPULSE_PSEUDONYM_KEY, (position) =>
+    current.forgotten(position),
+  );
   return (batches, tally) => {
     current = tally;
     const books = new Bookkeeper(warehouse, tally, generationOf);

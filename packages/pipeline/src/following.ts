@@ -16,7 +16,10 @@ export interface Followed {
   remembers?: boolean;
 }
 
-const generation = new Gauge({ name: 'coursepulse_model_generation', help: 'Generation of the newest model in use.' });
+const generation = new Gauge({
+  name: 'coursepulse_model_generation',
+  help: 'Generation of the newest model in use.',
+});
 
 /**
  * A worker that is opened afresh, between batches, when one of its models is activated or rolled back. If this
@@ -40,7 +43,7 @@ export async function following(
       const now = performance.now();
       const { latest, count } = await activationMark(store, tasks);
       const mark = count + (remembers ? await suppressionMark(store) : 0);
-      if (mark === seen) return (checkedAt = now), current!.worker;
+      if (mark === seen) return ((checkedAt = now), current!.worker);
       const [before, owner] = [current, new Owner()];
       try {
         current = { worker: await open(owner.own), owner };
@@ -58,10 +61,12 @@ export async function following(
   }
 
   const inTurn = pLimit(1);
-  const process: Worker['process'] = (batch, publish) => inTurn(async () => (await catchUp(warehouse)).process(batch, publish));
+  const process: Worker['process'] = (batch, publish) =>
+    inTurn(async () => (await catchUp(warehouse)).process(batch, publish));
   // An empty batch keeps an idle worker up to date. A failure shows with the next real one.
   const idle = setInterval(() => {
-    if (current && inTurn.activeCount === 0) Promise.resolve(process([], () => Promise.resolve())).catch(() => undefined);
+    if (current && inTurn.activeCount === 0)
+      Promise.resolve(process([], () => Promise.resolve())).catch(() => undefined);
   }, IDLE_CHECK_MS);
   own({ close: () => (clearInterval(idle), inTurn(async () => current?.owner.close())) });
   return { ...(await inTurn(catchUp, warehouse)), process, reset: () => current!.worker.reset?.() };

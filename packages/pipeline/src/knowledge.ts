@@ -52,10 +52,16 @@ export async function activateThreads(warehouse: Warehouse, scope: Course, wante
 /** Takes the threads that hold one of these posts off the shelves. Returns the answers of all that ever were on one. */
 export async function withdrawThreads(warehouse: Warehouse, posts: ReadonlySet<string>): Promise<string[]> {
   const isTheirs = (ids: ThreadIds): boolean => ids.some((id) => posts.has(id));
-  const affected = (await activeModels(warehouse, THREADS)).filter(({ file }) => threadsIn(file).some(isTheirs));
+  const affected = (await activeModels(warehouse, THREADS)).filter(({ file }) =>
+    threadsIn(file).some(isTheirs),
+  );
   await activateModels(
     warehouse,
-    affected.map((shelf) => ({ ...shelf, task: THREADS, file: asFile(threadsIn(shelf.file).filter((ids) => !isTheirs(ids))) })),
+    affected.map((shelf) => ({
+      ...shelf,
+      task: THREADS,
+      file: asFile(threadsIn(shelf.file).filter((ids) => !isTheirs(ids))),
+    })),
   );
   const ever = (await pastModels(warehouse, THREADS)).flatMap(({ file }) => threadsIn(file).filter(isTheirs));
   return [...new Set(ever.map(([, answer]) => answer))];
@@ -74,13 +80,17 @@ async function threadShelf(warehouse: Warehouse, threads: ThreadIds[]): Promise<
 }
 
 /** What a course drafts from: the documents of every scope that it is in, and its own threads. */
-export async function activeKnowledge(warehouse: Warehouse): Promise<(course: Course) => Active<Shelf | undefined>[]> {
+export async function activeKnowledge(
+  warehouse: Warehouse,
+): Promise<(course: Course) => Active<Shelf | undefined>[]> {
   const documents = await activeByCourse(
     warehouse,
     'forum-documents',
     (file) => new Shelf(JSON.parse((file as Buffer).toString()) as Entry[]),
   );
-  const threads = await activeByCourse(warehouse, THREADS, (file) => threadShelf(warehouse, threadsIn(file as Buffer)));
+  const threads = await activeByCourse(warehouse, THREADS, (file) =>
+    threadShelf(warehouse, threadsIn(file as Buffer)),
+  );
   return (course) =>
     [...scopesOf(course).map(documents), threads(course)].filter((shelf) => shelf !== undefined);
 }

@@ -30,16 +30,25 @@ export async function openLabelling(warehouse: Warehouse, settings: Settings, ow
   const tracing = await activeTracingModels(warehouse);
   return {
     // Files and relabelling are backfills, so the curator gets no webhook.
-    workers: [topicClassifier(encoder, topics), sentimentScorer(sentiment), forumCurator(forum), knowledgeTracer(warehouse, tracing)],
+    workers: [
+      topicClassifier(encoder, topics),
+      sentimentScorer(sentiment),
+      forumCurator(forum),
+      knowledgeTracer(warehouse, tracing),
+    ],
     generationOf: (kind, course) =>
       kind === 'attempt'
         ? tracing(course).generation
-        : sentiment.generations[kind] + (kind === 'review' ? topics.generation : kind === 'post' ? forum.generation(course) : 0),
+        : sentiment.generations[kind] +
+          (kind === 'review' ? topics.generation : kind === 'post' ? forum.generation(course) : 0),
   };
 }
 
 /** Runs the workers in this process until the batches are used up, with all that they led to. */
-export async function drive(batches: AsyncIterable<Outgoing[]> | Iterable<Outgoing[]>, workers: Worker[]): Promise<void> {
+export async function drive(
+  batches: AsyncIterable<Outgoing[]> | Iterable<Outgoing[]>,
+  workers: Worker[],
+): Promise<void> {
   const transport = new MemoryTransport();
   const stop = new AbortController();
   // A worker's failure surfaces through the transport.

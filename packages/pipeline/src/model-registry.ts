@@ -37,7 +37,7 @@ export function checkModel(directory: ModelDirectory): Promise<Model> {
   const { format } = JSON.parse(directory.file('manifest.json').toString()) as { format?: string };
   const model = (family: Family, version: string, content: Model['content'] = directory): Model => ({
     family,
- version,
+    version,
     id: version.slice(-directory.digest.length),
     directory,
     content,
@@ -45,7 +45,11 @@ export function checkModel(directory: ModelDirectory): Promise<Model> {
   return owning(async (own) => {
     switch (format?.split('/')[0]) {
       case 'topic':
-        return model('topic', own(TopicModel.fromHead(directory.file(LONE_FILE), 1)).version, directory.file(LONE_FILE));
+        return model(
+          'topic',
+          own(TopicModel.fromHead(directory.file(LONE_FILE), 1)).version,
+          directory.file(LONE_FILE),
+        );
       case 'elo':
         return model('tracing', loadElo(directory.file(LONE_FILE)).version, directory.file(LONE_FILE));
       case 'tracing':
@@ -53,7 +57,12 @@ export function checkModel(directory: ModelDirectory): Promise<Model> {
       case 'forum':
         return model('post', new ForumModel(directory).version);
       case 'sentiment':
-        own(await SentimentLabeller.open(own(Classifier.bundled(1)), { models: { review: directory }, keywords: [] }));
+        own(
+          await SentimentLabeller.open(own(Classifier.bundled(1)), {
+            models: { review: directory },
+            keywords: [],
+          }),
+        );
         return model('sentiment', `${TAUGHT}-${directory.digest}`);
       default:
         return model('topic', own(await TopicModel.fromDirectory(directory, 1)).version);
@@ -74,13 +83,22 @@ export async function findModel(warehouse: Warehouse, name: string): Promise<Mod
     return checkModel(new ModelDirectory(await loadModelFiles(warehouse, id!), `${id} in the store`));
 
   const past = (await activations(warehouse)).find(({ model }) => model === id);
-const family = past && familyOf(past.task);
-  if (!family) throw new UserError(`${name} is neither a model directory nor a model that \`coursepulse models\` lists.`);
+  const family = past && familyOf(past.task);
+  if (!family)
+    throw new UserError(
+      `${name} is neither a model directory nor a model that \`coursepulse models\` lists.`,
+    );
   if (family === 'keywords' || family === 'knowledge')
-    throw new UserError(`${id} is not a trained model. Use \`coursepulse ${family}\`, or \`coursepulse models rollback ${family}\`.`);
+    throw new UserError(
+      `${id} is not a trained model. Use \`coursepulse ${family}\`, or \`coursepulse models rollback ${family}\`.`,
+    );
   const file = await fileOfActivation(warehouse, past);
   const directory =
     (await directoryOf(warehouse, file)) ??
-    ModelDirectory.of({ format: LONE_FORMATS[family]! }, { [LONE_FILE]: file }, `# Model card: ${family}\n\nExported from a coursepulse store.\n`);
+    ModelDirectory.of(
+      { format: LONE_FORMATS[family]! },
+      { [LONE_FILE]: file },
+      `# Model card: ${family}\n\nExported from a coursepulse store.\n`,
+    );
   return checkModel(directory);
 }

@@ -38,19 +38,38 @@ function activeOf<Model>({ file, activation }: ActiveModel, model: Model): Activ
 
 export async function directoryOf(warehouse: Warehouse, file: Buffer): Promise<ModelDirectory | undefined> {
   if (file.toString('latin1', 0, DIRECTORY.length) !== DIRECTORY) return undefined;
-  return new ModelDirectory(await loadModelFiles(warehouse, file.toString('latin1', DIRECTORY.length)), 'that is active in the store');
+  return new ModelDirectory(
+    await loadModelFiles(warehouse, file.toString('latin1', DIRECTORY.length)),
+    'that is active in the store',
+  );
 }
 
 /** Stores a model and makes it the one in use in all these places at once. */
-export async function activateAt(warehouse: Warehouse, model: ModelDirectory | Buffer, places: readonly Omit<Choice, 'file'>[]): Promise<void> {
+export async function activateAt(
+  warehouse: Warehouse,
+  model: ModelDirectory | Buffer,
+  places: readonly Omit<Choice, 'file'>[],
+): Promise<void> {
   if (model instanceof ModelDirectory) await storeModelFiles(warehouse, model.digest, model.files);
   const file = model instanceof ModelDirectory ? Buffer.from(DIRECTORY + model.digest) : model;
-  await activateModels(warehouse, places.map((place) => ({ ...place, file })));
+  await activateModels(
+    warehouse,
+    places.map((place) => ({ ...place, file })),
+  );
 }
 
 /** Activates a model for one task, in these courses or else in all. */
-export function activate(warehouse: Warehouse, task: Task, model: ModelDirectory | Buffer, courses: readonly Course[] = [{ org_id: '', course_id: '' }]): Promise<void> {
-  return activateAt(warehouse, model, courses.map((course) => ({ ...course, task })));
+export function activate(
+  warehouse: Warehouse,
+  task: Task,
+  model: ModelDirectory | Buffer,
+  courses: readonly Course[] = [{ org_id: '', course_id: '' }],
+): Promise<void> {
+  return activateAt(
+    warehouse,
+    model,
+    courses.map((course) => ({ ...course, task })),
+  );
 }
 
 /** The user's latest topic model, or else the bundled one. Close it after use. */
@@ -62,7 +81,9 @@ export async function activeTopicModel(
   const { model: file, generation } = await latest(warehouse, 'topic');
   if (!file) return { model: TopicModel.of(encoder ?? Classifier.bundled(threads)), generation };
   const directory = await directoryOf(warehouse!, file);
-  const model = directory ? await TopicModel.fromDirectory(directory, threads) : TopicModel.fromHead(file, threads);
+  const model = directory
+    ? await TopicModel.fromDirectory(directory, threads)
+    : TopicModel.fromHead(file, threads);
   return { model, generation };
 }
 
@@ -109,7 +130,9 @@ export async function activeByCourse<Model>(
   load: (stored: ModelDirectory | Buffer) => Model | Promise<Model>,
 ): Promise<(course: Course) => Active<Model | undefined> | undefined> {
   const byCourse = new Map<string, Map<string, Active<Model | undefined>>>();
-  for (const copies of groupBy(await activeModels(warehouse, task), ({ file }) => file.toString('latin1')).values()) {
+  for (const copies of groupBy(await activeModels(warehouse, task), ({ file }) =>
+    file.toString('latin1'),
+  ).values()) {
     const { file } = copies[0]!;
     const model = file.length > 0 ? await load((await directoryOf(warehouse, file)) ?? file) : undefined;
     for (const copy of copies) {

@@ -2,7 +2,14 @@ import { setTimeout } from 'node:timers/promises';
 import type { Settings } from '@coursepulse/core';
 import type { Kind } from '@coursepulse/events';
 import type { Outgoing, Transport } from '@coursepulse/stream';
-import { type Course, generationsOf, staleAttempts, staleTexts, type StoredText, type Warehouse } from '@coursepulse/warehouse';
+import {
+  type Course,
+  generationsOf,
+  staleAttempts,
+  staleTexts,
+  type StoredText,
+  type Warehouse,
+} from '@coursepulse/warehouse';
 import { clean } from './keys.js';
 import { drive, type GenerationOf, openLabelling } from './labelling.js';
 import { owning } from './owner.js';
@@ -31,7 +38,10 @@ export interface RelabelOptions {
 }
 
 /** Puts stored records back where the preprocessor left them. They keep their revision and get new labels. */
-function resend({ warehouse, settings, kafka }: Deployment, batches: (generationOf: GenerationOf) => AsyncIterable<Outgoing[]> | Iterable<Outgoing[]>): Promise<void> {
+function resend(
+  { warehouse, settings, kafka }: Deployment,
+  batches: (generationOf: GenerationOf) => AsyncIterable<Outgoing[]> | Iterable<Outgoing[]>,
+): Promise<void> {
   return owning(async (own) => {
     const { workers, generationOf } = await openLabelling(warehouse, settings, own);
     if (!kafka) return drive(batches(generationOf), [...workers, embeddedSink(warehouse)]);
@@ -48,18 +58,25 @@ export async function relabelTexts(deployment: Deployment, texts: StoredText[]):
 }
 
 /** Labels again every record that the active models have not labelled, and says which those are. Safe to repeat. */
-export async function relabel(deployment: Deployment, { kinds, includes, dryRun }: RelabelOptions): Promise<Stale[]> {
+export async function relabel(
+  deployment: Deployment,
+  { kinds, includes, dryRun }: RelabelOptions,
+): Promise<Stale[]> {
   const { warehouse } = deployment;
   const found: Stale[] = [];
   await resend(deployment, async function* (generationOf) {
     for (const kind of kinds) {
       for (const [course, counts] of await generationsOf(warehouse, kind)) {
         const generation = generationOf(kind, course);
-        const records = counts.reduce((sum, count) => sum + (count.generation < generation ? count.records : 0), 0);
+        const records = counts.reduce(
+          (sum, count) => sum + (count.generation < generation ? count.records : 0),
+          0,
+        );
         if (records === 0 || includes?.(course) === false) continue;
         found.push({ kind, ...course, records, generation });
         if (dryRun) continue;
-        if (kind === 'attempt') for await (const page of staleAttempts(warehouse, course, generation)) yield page.map(clean);
+        if (kind === 'attempt')
+          for await (const page of staleAttempts(warehouse, course, generation)) yield page.map(clean);
         else for await (const page of staleTexts(warehouse, kind, course, generation)) yield again(page);
       }
     }

@@ -34,14 +34,20 @@ export class Suppression {
 }
 
 /** Stops the texts that were already past the preprocessor when their author was forgotten. */
-export function withoutForgotten<T extends 'text.topics' | 'text.posts'>(worker: Worker<T>, warehouse?: Warehouse): Worker<T> {
+export function withoutForgotten<T extends 'text.topics' | 'text.posts'>(
+  worker: Worker<T>,
+  warehouse?: Warehouse,
+): Worker<T> {
   if (!warehouse) return worker;
   const forgotten = new Suppression(warehouse);
   return {
     ...worker,
     async process(batch, publish) {
       await forgotten.catchUp();
-      return worker.process(batch.filter(({ value }) => !forgotten.covers(value)), publish);
+      return worker.process(
+        batch.filter(({ value }) => !forgotten.covers(value)),
+        publish,
+      );
     },
   };
 }

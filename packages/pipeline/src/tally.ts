@@ -30,9 +30,9 @@ export class Tally {
   }
 
   forgotten(position: string): void {
- this.skipped++;
- this.skipReasons.add('the person has been forgotten', position);
- }
+    this.skipped++;
+    this.skipReasons.add('the person has been forgotten', position);
+  }
 
   /** For `openFiles`, as its `onSkip`. A skipped row is in no batch, so this also counts it as read. */
   readonly skip = ({ skip, belongsTo }: Skip, line: number, path: string): void => {

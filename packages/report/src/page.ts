@@ -28,7 +28,9 @@ const SECTIONS = [
 export async function page(view: View, extra?: Content): Promise<Markup> {
   const [sections, mixed, counts, [named]] = await Promise.all([
     Promise.all(SECTIONS.map((section) => section(view))),
-    view.rows<{ task: string }>('SELECT DISTINCT task FROM label_models WHERE $scope AND mixed ORDER BY task'),
+    view.rows<{ task: string }>(
+      'SELECT DISTINCT task FROM label_models WHERE $scope AND mixed ORDER BY task',
+    ),
     view.rows<{ kind: string; count: number; latest: string }>(
       'SELECT kind, sum(records) AS count, max(as_of) AS latest FROM pipeline_counts WHERE $scope GROUP BY kind ORDER BY count DESC',
     ),

@@ -118,7 +118,13 @@ export class Learner {
         const revised = modelChanged || (earliest && comparePlaces(entry.place, earliest) > 0);
         return learner.step(entry, isTouched(entry) ? 'answered' : revised ? 'revised' : undefined);
       });
-    return { learner, entries: all.slice(log.length), trace: learner.arrived.count, steps, modelChanged: log.some((entry) => entry.generation !== generation) };
+    return {
+      learner,
+      entries: all.slice(log.length),
+      trace: learner.arrived.count,
+      steps,
+      modelChanged: log.some((entry) => entry.generation !== generation),
+    };
   }
 
   /** The usual case, which needs no log: new attempts, in order, after all others. Otherwise changes nothing. */

@@ -31,16 +31,28 @@ export interface Manifest<Offsets> {
 }
 
 /** Copies all but the rollups into a new folder, which is private. The manifest is written last. */
-export async function backUp<Offsets>(warehouse: Warehouse, folder: string, offsets?: Offsets): Promise<void> {
+export async function backUp<Offsets>(
+  warehouse: Warehouse,
+  folder: string,
+  offsets?: Offsets,
+): Promise<void> {
   await requireMigrated(warehouse);
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
   } catch (error) {
     throw new UserError(`Cannot write to ${folder}: ${(error as NodeJS.ErrnoException).code}.`);
   }
-  if (readdirSync(folder).length > 0) throw new UserError(`${folder} is not empty. A backup needs a new or empty folder.`);
-  const applied = await warehouse.query<{ name: string }>('SELECT DISTINCT name FROM schema_migrations ORDER BY name');
-  const manifest: Manifest<Offsets> = { format: FORMAT, migrations: applied.map(({ name }) => name), offsets, tables: [] };
+  if (readdirSync(folder).length > 0)
+    throw new UserError(`${folder} is not empty. A backup needs a new or empty folder.`);
+  const applied = await warehouse.query<{ name: string }>(
+    'SELECT DISTINCT name FROM schema_migrations ORDER BY name',
+  );
+  const manifest: Manifest<Offsets> = {
+    format: FORMAT,
+    migrations: applied.map(({ name }) => name),
+    offsets,
+    tables: [],
+  };
   const written = { mode: 0o600, flush: true };
   for (const name of BACKED_UP) {
     const { columns, pages } = await pagesOf(warehouse, name);
@@ -54,7 +66,11 @@ export async function backUp<Offsets>(warehouse: Warehouse, folder: string, offs
   await writeFile(join(folder, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`, written);
 }
 
-async function readPart<T>(folder: string, file: string, read: (bytes: Buffer) => T | Promise<T>): Promise<T> {
+async function readPart<T>(
+  folder: string,
+  file: string,
+  read: (bytes: Buffer) => T | Promise<T>,
+): Promise<T> {
   try {
     return await read(await readFile(join(folder, basename(file))));
   } catch {
@@ -63,12 +79,19 @@ async function readPart<T>(folder: string, file: string, read: (bytes: Buffer) =
 }
 
 export async function readBackup<Offsets>(folder: string): Promise<Manifest<Offsets>> {
-  const manifest = await readPart(folder, MANIFEST, (bytes) => JSON.parse(bytes.toString()) as Manifest<Offsets>);
-  if (manifest.format !== FORMAT) throw new UserError(`The backup's format is ${manifest.format}, and this release needs ${FORMAT}.`);
+  const manifest = await readPart(
+    folder,
+    MANIFEST,
+    (bytes) => JSON.parse(bytes.toString()) as Manifest<Offsets>,
+  );
+  if (manifest.format !== FORMAT)
+    throw new UserError(`The backup's format is ${manifest.format}, and this release needs ${FORMAT}.`);
   refuseNewer(manifest.migrations);
   for (const { name, columns, files } of manifest.tables) {
     if (!BACKED_UP.includes(name) || !columns.every((column) => /^\w+$/.test(column)))
-      throw new UserError(`${join(folder, MANIFEST)} names a table or a column that coursepulse does not have.`);
+      throw new UserError(
+        `${join(folder, MANIFEST)} names a table or a column that coursepulse does not have.`,
+      );
     const missing = files.find((file) => !existsSync(join(folder, file)));
     if (missing) throw new UserError(`${join(folder, missing)} is missing, so this is not a whole backup.`);
   }
@@ -79,14 +102,20 @@ export async function readBackup<Offsets>(folder: string): Promise<Manifest<Offs
  * Loads a backup into a store that has no records, and returns the number of rows. Columns go by name, so one that a
  * later migration added gets its default. Until this and `finish` are done, nothing else opens the store.
  */
-export async function restore(warehouse: Warehouse, folder: string, { tables }: Manifest<unknown>, finish: () => Promise<void>): Promise<number> {
+export async function restore(
+  warehouse: Warehouse,
+  folder: string,
+  { tables }: Manifest<unknown>,
+  finish: () => Promise<void>,
+): Promise<number> {
   await migrate(warehouse, true);
   const [state] = await warehouse.query<{ occupied: boolean }>(
     `SELECT toBool(countIf(name = '${RESTORING}') = 0 AND sumIf(total_rows, name IN {tables:Array(String)}) > 0) AS occupied
      FROM system.tables WHERE database = currentDatabase()`,
     { tables: [...RECORDS, 'forgotten'] },
   );
-  if (state!.occupied) throw new UserError('This store holds data. Restore into a new folder or an empty database.');
+  if (state!.occupied)
+    throw new UserError('This store holds data. Restore into a new folder or an empty database.');
 
   await warehouse.command(`CREATE VIEW IF NOT EXISTS ${RESTORING} AS SELECT 1`);
   let count = 0;
@@ -94,7 +123,11 @@ export async function restore(warehouse: Warehouse, folder: string, { tables }: 
     await warehouse.command(`TRUNCATE TABLE ${name}`);
     for (const file of files) {
       const rows = await readPart(folder, file, async (bytes) =>
-        (await promisify(gunzip)(bytes)).toString().split('\n').filter(Boolean).map((line) => JSON.parse(line) as unknown[]),
+        (await promisify(gunzip)(bytes))
+          .toString()
+          .split('\n')
+          .filter(Boolean)
+          .map((line) => JSON.parse(line) as unknown[]),
       );
       await warehouse.insert(name, columns, rows);
       count += rows.length;

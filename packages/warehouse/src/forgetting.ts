@@ -14,7 +14,11 @@ export const PERSONAL_TABLES = [...TABLES, 'attempt_log', 'revisions', 'dead_let
 export type Owned = Enveloped & { post_id: string };
 
 /** The records whose current version is by one of these subjects, those that are withdrawn included. */
-export async function recordsBy(warehouse: Warehouse, topic: WithdrawnTopic, subjects: readonly string[]): Promise<Owned[]> {
+export async function recordsBy(
+  warehouse: Warehouse,
+  topic: WithdrawnTopic,
+  subjects: readonly string[],
+): Promise<Owned[]> {
   type Row = Record<'id' | 'subject' | 'org_id' | 'course_id' | 'post_id', string> & { deleted: boolean };
   const hasPostId = topic === 'labeled.posts' || topic === 'forum.interventions';
   const rows = await warehouse.lookUp<string, Row>(
@@ -34,17 +38,26 @@ export async function recordsBy(warehouse: Warehouse, topic: WithdrawnTopic, sub
 export async function eraseSubjects(warehouse: Warehouse, all: readonly string[]): Promise<void> {
   for (const slice of warehouse.slices(all)) {
     const params = { subjects: slice.join() };
-    const withdrawn = (table: string): string => `SELECT id FROM ${table} WHERE ${THEIRS} AND NOT ${NOT_WITHDRAWN}`;
+    const withdrawn = (table: string): string =>
+      `SELECT id FROM ${table} WHERE ${THEIRS} AND NOT ${NOT_WITHDRAWN}`;
     await erase(warehouse, 'revisions', `id IN (${TABLES.map(withdrawn).join(' UNION ALL ')})`, params);
     await erase(warehouse, 'attempt_log', THEIRS, params);
     // By id as well, because an earlier version may have named no author.
     for (const table of TABLES)
-      await erase(warehouse, table, `${NOT_WITHDRAWN} AND (${THEIRS} OR id IN (${withdrawn(table)}))`, params);
+      await erase(
+        warehouse,
+        table,
+        `${NOT_WITHDRAWN} AND (${THEIRS} OR id IN (${withdrawn(table)}))`,
+        params,
+      );
   }
 }
 
 /** The organisations that have live records of the subjects that `subjectsIn` gives for them. */
-export async function organisationsOf(warehouse: Warehouse, subjectsIn: (org: string) => string[]): Promise<string[]> {
+export async function organisationsOf(
+  warehouse: Warehouse,
+  subjectsIn: (org: string) => string[],
+): Promise<string[]> {
   const records = `(${KINDS.map((kind) => `SELECT org_id, subject FROM ${tableOf(`labeled.${kind}s`)} WHERE NOT deleted`).join(' UNION ALL ')})`;
   const all = await warehouse.query<{ org_id: string }>(`SELECT DISTINCT org_id FROM ${records}`);
   const rows = await warehouse.lookUp<string, { org_id: string }>(
@@ -86,7 +99,10 @@ export async function eraseDraftsCiting(warehouse: Warehouse, answers: readonly 
   const ids = new Set<string>();
   for (const slice of warehouse.slices(answers)) {
     const params = { answers: slice.join() };
-    for (const { id } of await warehouse.query<{ id: string }>(`SELECT id FROM intervention_rows WHERE ${where}`, params))
+    for (const { id } of await warehouse.query<{ id: string }>(
+      `SELECT id FROM intervention_rows WHERE ${where}`,
+      params,
+    ))
       ids.add(id);
     await erase(warehouse, 'intervention_rows', where, params);
   }

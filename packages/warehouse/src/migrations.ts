@@ -9,13 +9,16 @@ const FOLDER = bundledPath('infra', 'clickhouse');
 export const RESTORING = 'restore_unfinished';
 
 function known(): string[] {
-  return readdirSync(FOLDER).filter((name) => name.endsWith('.sql')).sort();
+  return readdirSync(FOLDER)
+    .filter((name) => name.endsWith('.sql'))
+    .sort();
 }
 
 export function refuseNewer(applied: readonly string[]): void {
   const names = known();
   const unknown = applied.find((name) => !names.includes(name));
-  if (unknown) throw new UserError(`A newer coursepulse has migrated this data (${unknown}). Upgrade to use it.`);
+  if (unknown)
+    throw new UserError(`A newer coursepulse has migrated this data (${unknown}). Upgrade to use it.`);
 }
 
 async function pending(warehouse: Warehouse, restoring = false): Promise<string[]> {
@@ -33,7 +36,9 @@ async function pending(warehouse: Warehouse, restoring = false): Promise<string[
 
 /** Only a Replicated database takes each statement to every replica, and only replicated tables take the rows there. */
 async function checkEngine(warehouse: Warehouse): Promise<void> {
-  const [database] = await warehouse.query<{ engine: string }>('SELECT engine FROM system.databases WHERE name = currentDatabase()');
+  const [database] = await warehouse.query<{ engine: string }>(
+    'SELECT engine FROM system.databases WHERE name = currentDatabase()',
+  );
   if (warehouse.replicated === (database!.engine === 'Replicated')) return;
   throw new UserError(
     warehouse.replicated
@@ -50,9 +55,13 @@ export async function migrate(warehouse: Warehouse, restoring = false): Promise<
   const names = await pending(warehouse, restoring);
   if (names.length > 0) await checkEngine(warehouse);
   const apply = (statement: string): Promise<void> =>
-    warehouse.command(warehouse.replicated ? statement.replace(/ENGINE = (?=\w*MergeTree)/, '$&Replicated') : statement);
+    warehouse.command(
+      warehouse.replicated ? statement.replace(/ENGINE = (?=\w*MergeTree)/, '$&Replicated') : statement,
+    );
   for (const name of names) {
-    await apply('CREATE TABLE IF NOT EXISTS schema_migrations (name String) ENGINE = ReplacingMergeTree ORDER BY name');
+    await apply(
+      'CREATE TABLE IF NOT EXISTS schema_migrations (name String) ENGINE = ReplacingMergeTree ORDER BY name',
+    );
     const script = readFileSync(`${FOLDER}/${name}`, 'utf8').replace(/^--.*\n/gm, '');
     for (const statement of script.split(/;$/m)) if (statement.trim()) await apply(statement);
     if (name === names.at(-1)) await describeViews(warehouse);

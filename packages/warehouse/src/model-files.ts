@@ -56,5 +56,7 @@ export function notePublished(warehouse: Warehouse, digest: string, family: stri
 }
 
 export function publishedModels(warehouse: Warehouse): Promise<Published[]> {
-  return warehouse.query('SELECT digest, family, published_at FROM published_models FINAL ORDER BY published_at');
+  return warehouse.query(
+    'SELECT digest, family, published_at FROM published_models FINAL ORDER BY published_at',
+  );
 }

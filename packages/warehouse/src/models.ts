@@ -46,7 +46,9 @@ export function pastModels(warehouse: Warehouse, task: Task): Promise<ActiveMode
 }
 
 export async function fileOfActivation(warehouse: Warehouse, which: Activation): Promise<Buffer> {
-  const same = ['task', 'org_id', 'course_id'].map((column) => `${column} = {${column}:String}`).join(' AND ');
+  const same = ['task', 'org_id', 'course_id']
+    .map((column) => `${column} = {${column}:String}`)
+    .join(' AND ');
   const [model] = await modelsWhere(warehouse, `activation = {activation:UInt32} AND ${same}`, which);
   return model!.file;
 }
@@ -62,7 +64,10 @@ export function activations(warehouse: Warehouse): Promise<Activation[]> {
 }
 
 /** The latest activation of the tasks that start with one of these names, and a count that rises with each. */
-export async function activationMark(warehouse: Warehouse, tasks: readonly string[]): Promise<{ latest: number; count: number }> {
+export async function activationMark(
+  warehouse: Warehouse,
+  tasks: readonly string[],
+): Promise<{ latest: number; count: number }> {
   const [mark] = await warehouse.query<{ latest: number; count: number }>(
     `SELECT max(activation) AS latest, toFloat64(count()) AS count FROM model_activations
      WHERE arrayExists(name -> startsWith(task, name), {tasks:Array(String)})`,
@@ -74,11 +79,22 @@ export async function activationMark(warehouse: Warehouse, tasks: readonly strin
 export type Choice = Course & { task: Task; file: Buffer };
 
 /** Stores models and makes them the ones in use, all or none. */
-export async function activateModels(warehouse: Warehouse, choices: readonly Choice[], isRollback = false): Promise<void> {
+export async function activateModels(
+  warehouse: Warehouse,
+  choices: readonly Choice[],
+  isRollback = false,
+): Promise<void> {
   const { latest } = await activationMark(warehouse, ['']);
   await warehouse.insert(
     'model_activations',
     ['activation', 'task', 'org_id', 'course_id', 'file_base64', 'is_rollback'],
-    choices.map(({ task, org_id, course_id, file }) => [latest + 1, task, org_id, course_id, file.toString('base64'), isRollback]),
+    choices.map(({ task, org_id, course_id, file }) => [
+      latest + 1,
+      task,
+      org_id,
+      course_id,
+      file.toString('base64'),
+      isRollback,
+    ]),
   );
 }

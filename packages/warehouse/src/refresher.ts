@@ -18,9 +18,9 @@ export class Refresher {
   private lastCostMs = 0;
   private expiryDue = true;
   private readonly hourly = setInterval(() => {
- this.expiryDue = true;
- this.touch();
- }, HOUR_MS);
+    this.expiryDue = true;
+    this.touch();
+  }, HOUR_MS);
   private readonly closing = new AbortController();
 
   constructor(private readonly warehouse: Warehouse) {
@@ -61,8 +61,8 @@ export class Refresher {
       try {
         if ((await refreshRollups(this.warehouse, this.closing.signal)) > 0)
           this.lastCostMs = performance.now() - began;
- if (this.expiryDue) await expire(this.warehouse);
- this.expiryDue = false;
+        if (this.expiryDue) await expire(this.warehouse);
+        this.expiryDue = false;
       } catch (error) {
         // ClickHouse's own message may quote a row.
         log.warn(

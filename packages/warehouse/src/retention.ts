@@ -25,7 +25,11 @@ export async function setRetention(warehouse: Warehouse, wanted: Partial<Retenti
   const old = await retentionOf(warehouse);
   const { record_days = old.record_days, dead_letter_days = old.dead_letter_days } = wanted;
   if (record_days !== old.record_days || dead_letter_days !== old.dead_letter_days)
-    await warehouse.insert('retention_policies', ['record_days', 'dead_letter_days'], [[record_days, dead_letter_days]]);
+    await warehouse.insert(
+      'retention_policies',
+      ['record_days', 'dead_letter_days'],
+      [[record_days, dead_letter_days]],
+    );
   return { record_days, dead_letter_days };
 }
 
@@ -34,7 +38,8 @@ async function expireTexts(warehouse: Warehouse, cutoff: number): Promise<void> 
   const expired = (table: string): string =>
     `id IN (SELECT id FROM ${table} FINAL WHERE NOT deleted AND least(ifNull(created_at, stored_at), stored_at) < toDateTime(${cutoff}))`;
   await erase(warehouse, 'intervention_rows', expired('post_rows'));
-  for (const table of ['review_rows', 'tweet_rows', 'post_rows']) await erase(warehouse, table, expired(table));
+  for (const table of ['review_rows', 'tweet_rows', 'post_rows'])
+    await erase(warehouse, table, expired(table));
 }
 
 /**
@@ -52,7 +57,8 @@ async function expireLearners(warehouse: Warehouse, cutoff: number, now: number)
   );
   const gone = `(course_id, subject) IN (SELECT course_id, subject ${idle}) AND ${real}`;
   // The log goes last, because it says who is due.
-  for (const table of ['attempt_rows', 'recommendation_rows', 'attempt_log']) await erase(warehouse, table, gone);
+  for (const table of ['attempt_rows', 'recommendation_rows', 'attempt_log'])
+    await erase(warehouse, table, gone);
 }
 
 /** Erases what is past its retention, unless that was done within a day and under the same policy. */
@@ -67,7 +73,7 @@ export async function expire(warehouse: Warehouse): Promise<void> {
   if (record_days > 0) {
     await expireTexts(warehouse, before(record_days));
     await expireLearners(warehouse, before(record_days), now);
-await renewRollups(warehouse);
+    await renewRollups(warehouse);
   }
   await warehouse.command('INSERT INTO expiries SELECT now64(9)');
 }

@@ -39,7 +39,9 @@ async function tableVersions(warehouse: Warehouse): Promise<Map<string, string>>
   return new Map(rows.map(({ table, version }) => [table, version]));
 }
 
-function latestRefreshes(warehouse: Warehouse): Promise<{ rollup: string; refresh: number; inputs: string }[]> {
+function latestRefreshes(
+  warehouse: Warehouse,
+): Promise<{ rollup: string; refresh: number; inputs: string }[]> {
   return warehouse.query('SELECT rollup, toFloat64(refresh) AS refresh, inputs FROM refreshes FINAL');
 }
 
@@ -94,5 +96,6 @@ export const ROLLUP_TABLES = Object.keys(ROLLUPS).map((rollup) => `${rollup}_rol
 /** Refreshes the rollups and drops all their earlier copies, which may hold what has since been erased. */
 export async function renewRollups(warehouse: Warehouse): Promise<void> {
   await refreshRollups(warehouse);
-  for (const { rollup, refresh } of await latestRefreshes(warehouse)) await dropBefore(warehouse, `${rollup}_rollup`, refresh);
+  for (const { rollup, refresh } of await latestRefreshes(warehouse))
+    await dropBefore(warehouse, `${rollup}_rollup`, refresh);
 }

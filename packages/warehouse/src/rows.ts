@@ -18,7 +18,7 @@ const TABLES: { [T in StoredTopic]: [name: string, columns: columns.Columns<Reco
 export const STORED_TOPICS = Object.keys(TABLES) as StoredTopic[];
 
 export function tableOf(topic: StoredTopic): string {
- return TABLES[topic][0];
+  return TABLES[topic][0];
 }
 
 /** Safe to repeat: the views show one row for each id. */

@@ -28,20 +28,27 @@ function textFields(kind: TextKind): string {
 type Row<Item> = EnvelopeRow & Omit<Item, keyof Enveloped>;
 
 /** For each course, how many live records of a kind each generation has labelled. */
-export async function generationsOf(warehouse: Warehouse, kind: Kind): Promise<[Course, { generation: number; records: number }[]][]> {
+export async function generationsOf(
+  warehouse: Warehouse,
+  kind: Kind,
+): Promise<[Course, { generation: number; records: number }[]][]> {
   const rows = await warehouse.query<Course & { generation: number; records: number }>(
     `SELECT org_id, course_id, generation, toFloat64(count()) AS records FROM ${tableOf(`labeled.${kind}s`)} FINAL
      WHERE NOT deleted GROUP BY ALL ORDER BY ALL`,
   );
-  return [...groupBy(rows, ({ org_id, course_id }) => JSON.stringify([org_id, course_id])).values()].map((group) => [
-    { org_id: group[0]!.org_id, course_id: group[0]!.course_id },
-    group,
-  ]);
+  return [...groupBy(rows, ({ org_id, course_id }) => JSON.stringify([org_id, course_id])).values()].map(
+    (group) => [{ org_id: group[0]!.org_id, course_id: group[0]!.course_id }, group],
+  );
 }
 
 /** A course's texts that were labelled before `generation`, a page at a time. */
-export async function* staleTexts(warehouse: Warehouse, kind: TextKind, course: Course, generation: number): AsyncGenerator<StoredText[]> {
-  for (let after = ''; ; ) {
+export async function* staleTexts(
+  warehouse: Warehouse,
+  kind: TextKind,
+  course: Course,
+  generation: number,
+): AsyncGenerator<StoredText[]> {
+  for (let after = ''; ;) {
     const rows = await warehouse.query<Row<StoredText>>(
       `SELECT ${textFields(kind)} WHERE ${IN_COURSE} AND id > {after:String} AND ${STALE} ORDER BY course_id, id LIMIT ${TEXTS_A_PAGE}`,
       { ...course, generation, after },
@@ -52,7 +59,11 @@ export async function* staleTexts(warehouse: Warehouse, kind: TextKind, course: 
   }
 }
 
-export async function textsById(warehouse: Warehouse, kind: TextKind, ids: readonly string[]): Promise<StoredText[]> {
+export async function textsById(
+  warehouse: Warehouse,
+  kind: TextKind,
+  ids: readonly string[],
+): Promise<StoredText[]> {
   const rows = await warehouse.lookUp<string, Row<StoredText>>(
     `SELECT ${textFields(kind)} WHERE id IN ${listParameter('ids')} AND NOT deleted`,
     ids,
@@ -62,7 +73,11 @@ export async function textsById(warehouse: Warehouse, kind: TextKind, ids: reado
 }
 
 /** Each learner's first attempt that was traced before `generation`. A repeat of it has the tracer redo all that follow. */
-export async function* staleAttempts(warehouse: Warehouse, course: Course, generation: number): AsyncGenerator<Attempt[]> {
+export async function* staleAttempts(
+  warehouse: Warehouse,
+  course: Course,
+  generation: number,
+): AsyncGenerator<Attempt[]> {
   const learners = await warehouse.query<{ subject: string }>(
     `SELECT DISTINCT subject FROM attempt_rows FINAL WHERE ${IN_COURSE} AND ${STALE} ORDER BY subject`,
     { ...course, generation },
@@ -79,6 +94,8 @@ export async function* staleAttempts(warehouse: Warehouse, course: Course, gener
 
 /** The tasks whose stored labels come from more than one model, as of the last refresh. */
 export async function mixedTasks(warehouse: Warehouse): Promise<string[]> {
-  const rows = await warehouse.query<{ task: string }>('SELECT DISTINCT task FROM label_models WHERE mixed ORDER BY task');
+  const rows = await warehouse.query<{ task: string }>(
+    'SELECT DISTINCT task FROM label_models WHERE mixed ORDER BY task',
+  );
   return rows.map(({ task }) => task);
 }

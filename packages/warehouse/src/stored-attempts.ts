@@ -10,14 +10,13 @@ const ATTEMPTS_A_PAGE = 100_000;
 export const IN_COURSE = 'course_id = {course_id:String} AND org_id = {org_id:String}';
 
 export function coursesWithAttempts(warehouse: Warehouse): Promise<Course[]> {
-  return warehouse.query('SELECT DISTINCT org_id, course_id FROM attempt_rows WHERE NOT deleted ORDER BY ALL');
+  return warehouse.query(
+    'SELECT DISTINCT org_id, course_id FROM attempt_rows WHERE NOT deleted ORDER BY ALL',
+  );
 }
 
 /** A course's learners, by subject, in pages of about so many attempts. */
-export async function learnerPages(
-  warehouse: Warehouse,
-  course: Course,
-): Promise<string[][]> {
+export async function learnerPages(warehouse: Warehouse, course: Course): Promise<string[][]> {
   const pages = await warehouse.query<{ subjects: string[] }>(
     `SELECT groupArray(subject) AS subjects FROM (
        SELECT subject, intDiv(sum(count()) OVER (ORDER BY subject), {size:UInt32}) AS page

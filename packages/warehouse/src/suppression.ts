@@ -1,7 +1,11 @@
 import type { Warehouse } from './warehouse.js';
 
 /** Adds subjects, or the digests of dead letters, to the suppression list. */
-export async function suppress(warehouse: Warehouse, digests: readonly string[], isSubject: boolean): Promise<void> {
+export async function suppress(
+  warehouse: Warehouse,
+  digests: readonly string[],
+  isSubject: boolean,
+): Promise<void> {
   const listed = new Set(await suppressed(warehouse));
   await warehouse.insert(
     'forgotten',

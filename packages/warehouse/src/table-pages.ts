@@ -23,7 +23,11 @@ function asParams(bound: string, key: Params = {}): Params {
  * Reads a table's current rows as lines of JSON arrays, in pages of bounded size. A page is a range of the sort key, so all copies
  * of a record are in one page, whatever is merged meanwhile.
  */
-export async function pagesOf(warehouse: Warehouse, table: string, pageBytes: number = PAGE_BYTES): Promise<{ columns: string[]; pages: AsyncGenerator<Readable> }> {
+export async function pagesOf(
+  warehouse: Warehouse,
+  table: string,
+  pageBytes: number = PAGE_BYTES,
+): Promise<{ columns: string[]; pages: AsyncGenerator<Readable> }> {
   const columns = await warehouse.query<Column>(
     `SELECT name, type FROM system.columns
      WHERE database = currentDatabase() AND table = {table:String} AND default_kind != 'MATERIALIZED' ORDER BY position`,
@@ -44,7 +48,12 @@ export async function pagesOf(warehouse: Warehouse, table: string, pageBytes: nu
     do {
       const where = `WHERE ${from ? beyond(key, 'from') : 'true'}`;
       const params = asParams('from', from);
-      const [to] = keys ? await warehouse.query<Params>(`SELECT ${keys} FROM ${table} ${where} ORDER BY ${keys} LIMIT 1 OFFSET ${rows}`, params) : [];
+      const [to] = keys
+        ? await warehouse.query<Params>(
+            `SELECT ${keys} FROM ${table} ${where} ORDER BY ${keys} LIMIT 1 OFFSET ${rows}`,
+            params,
+          )
+        : [];
       const page = `SELECT ${all} FROM ${table} ${final} ${where} AND NOT ${to ? beyond(key, 'to') : 'false'}`;
       yield await warehouse.exec(page, 'JSONCompactEachRow', { ...params, ...asParams('to', to) });
       from = to;

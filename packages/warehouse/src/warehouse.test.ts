@@ -145,9 +145,13 @@ describe.each(['embedded', 'over HTTP'])('%s', (mode) => {
 
   test("each course's latest model is the active one", async () => {
     const model = (course_id, name) => ({ org_id: '', course_id, file: Buffer.from(name) });
-    const activate = (...models) => activateModels(warehouse, models.map((each) => ({ ...each, task: 'tracing' })));
- await activate(model('a', 'old'), model('b', 'only'));
- await activate(model('a', 'new'));
+    const activate = (...models) =>
+      activateModels(
+        warehouse,
+        models.map((each) => ({ ...each, task: 'tracing' })),
+      );
+    await activate(model('a', 'old'), model('b', 'only'));
+    await activate(model('a', 'new'));
     expect(await activeModels(warehouse, 'tracing')).toEqual([
       { ...model('a', 'new'), activation: 2 },
       { ...model('b', 'only'), activation: 1 },

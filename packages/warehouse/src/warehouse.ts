@@ -7,8 +7,8 @@ import { openStore, storePath } from './embedded.js';
 import { announcedUrl, dropAnnouncement, takeLease } from './sharing.js';
 
 interface Server {
- url: string;
- replicated?: boolean;
+  url: string;
+  replicated?: boolean;
 }
 
 /** A ClickHouse server, an embedded store in a folder, or an embedded one that is gone when closed. */
@@ -33,7 +33,11 @@ const PASSING = new Set([
 ]);
 
 /** An insert is on most replicas before it is acknowledged, and a replica that lacks one refuses to answer. */
-const QUORUM = { insert_quorum: 'auto', insert_quorum_parallel: 0, select_sequential_consistency: '1' } as const;
+const QUORUM = {
+  insert_quorum: 'auto',
+  insert_quorum_parallel: 0,
+  select_sequential_consistency: '1',
+} as const;
 
 /** Keeps a list of digests under a server's limit of 128 kB for one URL parameter. */
 const KEYS_PER_SERVER_QUERY = 3_500;
@@ -41,7 +45,7 @@ const CONCURRENT_QUERIES = 3;
 const OPTIONS = { log: { level: ClickHouseLogLevel.OFF }, application: 'coursepulse' };
 
 export function serverOf({ CLICKHOUSE_URL: url, CLICKHOUSE_REPLICATED }: Settings): Server | undefined {
- return url ? { url, replicated: CLICKHOUSE_REPLICATED === 'on' } : undefined;
+  return url ? { url, replicated: CLICKHOUSE_REPLICATED === 'on' } : undefined;
 }
 
 export function hasStore(folder: string): boolean {
@@ -66,8 +70,8 @@ export class Warehouse {
     private readonly connect: () => ClickHouseClient,
     private readonly server?: string,
     private readonly holder?: string,
- readonly replicated = false,
- ) {
+    readonly replicated = false,
+  ) {
     this.idle = [connect()];
   }
 

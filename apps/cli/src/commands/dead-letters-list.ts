@@ -19,13 +19,24 @@ export default async function list(ids: string[], options: Options): Promise<voi
     options.json
       ? letters.map((letter) => JSON.stringify(letter))
       : [
-          ...columns([['letters', 'worker', 'topic', 'reason'], ...groups.map((group) => [`${group.letters}`, group.worker, group.topic, group.reason])]),
+          ...columns([
+            ['letters', 'worker', 'topic', 'reason'],
+            ...groups.map((group) => [`${group.letters}`, group.worker, group.topic, group.reason]),
+          ]),
           '',
           ...columns([
             ['id', 'rejected (UTC)', 'position', 'reason'],
-            ...letters.map(({ id, rejected_at, position, reason }) => [id.slice(0, ID_LENGTH), rejected_at.slice(0, 19), position, reason]),
+            ...letters.map(({ id, rejected_at, position, reason }) => [
+              id.slice(0, ID_LENGTH),
+              rejected_at.slice(0, 19),
+              position,
+              reason,
+            ]),
           ]),
         ],
   );
-  if (groups[0].total > letters.length) note(`These are the latest ${letters.length} of ${plural(groups[0].total, 'letter')}. --limit shows more.`);
+  if (groups[0].total > letters.length)
+    note(
+      `These are the latest ${letters.length} of ${plural(groups[0].total, 'letter')}. --limit shows more.`,
+    );
 }

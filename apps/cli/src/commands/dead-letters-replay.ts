@@ -12,21 +12,34 @@ import { note, print } from '../output.js';
 type Options = StoreOptions & Omit<LetterFilter, 'ids'> & { all?: boolean };
 
 /** A record of a page of events has the page's place, and its number after `#`. */
-function placeOf({ topic: name, position }: StoredLetter, { KAFKA_TOPIC_PREFIX: prefix }: Settings): Place | undefined {
+function placeOf(
+  { topic: name, position }: StoredLetter,
+  { KAFKA_TOPIC_PREFIX: prefix }: Settings,
+): Place | undefined {
   const [, topic, partition, offset] = /^(.+):(\d+):(\d+)(?:#\d+)?$/.exec(position) ?? [];
-  return topic === prefix + name ? { topic, partition: Number(partition), offset: Number(offset) } : undefined;
+  return topic === prefix + name
+    ? { topic, partition: Number(partition), offset: Number(offset) }
+    : undefined;
 }
 
 /** For each letter, the message that was rejected, or why it cannot be had. A payload may be cut or masked. */
 async function originalsOf(letters: StoredLetter[], settings: Settings): Promise<(Original | string)[]> {
   const places = letters.map((letter) => placeOf(letter, settings));
-  const messages = await messagesAt(settings, places.filter((place) => place !== undefined));
+  const messages = await messagesAt(
+    settings,
+    places.filter((place) => place !== undefined),
+  );
   return letters.map(({ worker, position, payload, payload_digest }, i) => {
     const isWhole = (bytes: Buffer): boolean => hash('sha256', bytes) === payload_digest;
     const place = places[i];
     const message = place && messages.get(positionOf(place));
     if (message && (position.includes('#') || isWhole(message.value ?? Buffer.alloc(0))))
-      return { key: message.key, value: message.value, position: positionOf(place), timestamp: message.timestamp };
+      return {
+        key: message.key,
+        value: message.value,
+        position: positionOf(place),
+        timestamp: message.timestamp,
+      };
     if (worker !== 'importer' && !position.includes('#') && isWhole(Buffer.from(payload)))
       return { key: null, value: Buffer.from(payload), position };
     return place ? 'it has expired from its topic' : 'it came from a file: mend the file and send it again';
@@ -35,8 +48,13 @@ async function originalsOf(letters: StoredLetter[], settings: Settings): Promise
 
 export default async function replay(ids: string[], options: Options): Promise<void> {
   if (!isOnKafka(options))
-    throw new UserError('Replaying needs KAFKA_BROKERS and CLICKHOUSE_URL. For rows of a file, mend the file and run it again: the other rows count as duplicates.');
-  if (ids.length === 0 && !(options.all ?? options.worker ?? options.topic ?? options.reason ?? options.since))
+    throw new UserError(
+      'Replaying needs KAFKA_BROKERS and CLICKHOUSE_URL. For rows of a file, mend the file and run it again: the other rows count as duplicates.',
+    );
+  if (
+    ids.length === 0 &&
+    !(options.all ?? options.worker ?? options.topic ?? options.reason ?? options.since)
+  )
     throw new UserError('Choose the letters by id or with a filter, or pass --all.');
 
   const causes = new Causes();
@@ -51,8 +69,13 @@ export default async function replay(ids: string[], options: Options): Promise<v
         return [];
       });
       for (const [topic, group] of groupBy(found, ({ letter }) => letter.topic as Topic))
-        await kafka!.sendAgain(topic, [...new Map(group.map(({ original }) => [original.position, original])).values()]);
-      await noteReplayed(warehouse, found.map(({ letter }) => letter));
+        await kafka!.sendAgain(topic, [
+          ...new Map(group.map(({ original }) => [original.position, original])).values(),
+        ]);
+      await noteReplayed(
+        warehouse,
+        found.map(({ letter }) => letter),
+      );
       replayed += found.length;
       left += letters.length - found.length;
     }

@@ -11,7 +11,11 @@ export default async function activate(name: string, options: StoreOptions & Pla
   const given = existsSync(name) ? await checkModel(ModelDirectory.read(name)) : undefined;
   await withWarehouse(locate(options), 'write', async (warehouse) => {
     const { id, version, family, content } = given ?? (await findModel(warehouse, name));
-    const places = placesFor(family, options, (await activations(warehouse)).filter(({ model }) => model === id));
+    const places = placesFor(
+      family,
+      options,
+      (await activations(warehouse)).filter(({ model }) => model === id),
+    );
     await activateAt(warehouse, content, places);
     await print([version]);
     note(activeNote(`${family} model for ${places.map(placeName).join(', ')}`));

@@ -11,6 +11,11 @@ export default async function rollback(family: Family, options: StoreOptions & C
   const undone = await withWarehouse(locate(options), 'write', (warehouse) =>
     rollBack(warehouse, family, { org_id: options.org, course_id: options.course }),
   );
-  await print(undone.map(({ from, to }) => `${family} for ${placeName(from)}: from ${from.model} to ${to?.model ?? 'the default'}`));
+  await print(
+    undone.map(
+      ({ from, to }) =>
+        `${family} for ${placeName(from)}: from ${from.model} to ${to?.model ?? 'the default'}`,
+    ),
+  );
   note(activeNote('earlier choice'));
 }

@@ -6,7 +6,10 @@ import type { CourseOptions } from '../forum-options.js';
 import type { StoreOptions } from '../options.js';
 import { note, plural, print } from '../output.js';
 
-export default async function relabel(names: string[], options: StoreOptions & CourseOptions & { dryRun?: boolean }): Promise<void> {
+export default async function relabel(
+  names: string[],
+  options: StoreOptions & CourseOptions & { dryRun?: boolean },
+): Promise<void> {
   const { org, course, dryRun } = options;
   const stale = await withDeployment(options, (deployment) =>
     relabelStale(deployment, {
@@ -17,9 +20,14 @@ export default async function relabel(names: string[], options: StoreOptions & C
   );
   if (stale.length === 0) return print(['No record is behind the active models.']);
   const counts = [...groupBy(stale, ({ kind }) => kind)].map(([kind, courses]) =>
-    plural(courses.reduce((sum, { records }) => sum + records, 0), kind),
+    plural(
+      courses.reduce((sum, { records }) => sum + records, 0),
+      kind,
+    ),
   );
   const sent = !dryRun && isOnKafka(options);
-  await print([`${dryRun ? 'Behind the active models' : sent ? 'Sent to the workers' : 'Relabelled'}: ${counts.join(', ')}`]);
+  await print([
+    `${dryRun ? 'Behind the active models' : sent ? 'Sent to the workers' : 'Relabelled'}: ${counts.join(', ')}`,
+  ]);
   if (sent) note('`coursepulse relabel --dry-run` shows how many are left.');
 }

@@ -11,7 +11,10 @@ import { WORKERS } from '../workers.js';
 export default async function restore(folder: string, options: StoreOptions): Promise<void> {
   const settings = readSettings();
   const manifest = await readBackup<GroupOffset[]>(folder);
-  const rewind = manifest.offsets && isOnKafka(options) ? await planRewind(settings, WORKERS, manifest.offsets) : undefined;
+  const rewind =
+    manifest.offsets && isOnKafka(options)
+      ? await planRewind(settings, WORKERS, manifest.offsets)
+      : undefined;
   const rows = await owning(async (own) => {
     const warehouse = own(await Warehouse.open(locate(options)));
     await warehouse.becomeOnlyWriter();
@@ -21,8 +24,15 @@ export default async function restore(folder: string, options: StoreOptions): Pr
       await rewind?.apply();
     });
   });
-  await print([`Restored ${plural(rows, 'row')}.`, ...(rewind ? [`The workers will read ${plural(rewind.again, 'message')} again.`] : [])]);
-  if (rewind?.expired) note(`${plural(rewind.expired, 'message')} from after the backup had expired. Send that input again.`);
-  if (manifest.offsets && !rewind) note('KAFKA_BROKERS or CLICKHOUSE_URL is not in use, so no worker was taken back to the time of the backup.');
+  await print([
+    `Restored ${plural(rows, 'row')}.`,
+    ...(rewind ? [`The workers will read ${plural(rewind.again, 'message')} again.`] : []),
+  ]);
+  if (rewind?.expired)
+    note(`${plural(rewind.expired, 'message')} from after the backup had expired. Send that input again.`);
+  if (manifest.offsets && !rewind)
+    note(
+      'KAFKA_BROKERS or CLICKHOUSE_URL is not in use, so no worker was taken back to the time of the backup.',
+    );
   note('Run `coursepulse forget` again for anyone who was forgotten after the backup.');
 }

@@ -89,7 +89,11 @@ export default async function train(file: string | undefined, options: Options):
     for (const [i, { courses }] of groups.entries())
       await activate(warehouse, 'tracing', models[i]!.directory, courses);
     const trained = new Set(groups.flatMap(({ courses }) => courses.map(courseName)));
-    if (!file) await relabel({ warehouse, settings: readSettings() }, { kinds: ['attempt'], includes: (course) => trained.has(courseName(course)) });
+    if (!file)
+      await relabel(
+        { warehouse, settings: readSettings() },
+        { kinds: ['attempt'], includes: (course) => trained.has(courseName(course)) },
+      );
   });
   note(file ? activeNote() : 'The models are active. The stored attempts have been traced anew.');
 }

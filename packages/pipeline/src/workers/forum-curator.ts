@@ -48,8 +48,8 @@ export function forumCurator(forum: ActiveForum, webhook?: Webhook): Worker<'tex
       return {
         // Drafts go first: a run that is repeated passes over every post that is stored.
         outputs: [
-...interventions.map((value) => labelled('forum.interventions', value)),
-...posts.map((value) => labelled('labeled.posts', value)),
+          ...interventions.map((value) => labelled('forum.interventions', value)),
+          ...posts.map((value) => labelled('labeled.posts', value)),
         ],
         rejections: batch.flatMap((of) => {
           const reason = refused?.get(of.value.envelope.id);

@@ -62,8 +62,8 @@ export function knowledgeTracer(
     }
     const lists = results.flatMap(({ recommendations }) => recommendations ?? []);
     return [
-...lists.map((value) => labelled('learner.recommendations', value)),
-...results.flatMap(({ attempts }) => attempts).map((value) => labelled('labeled.attempts', value)),
+      ...lists.map((value) => labelled('learner.recommendations', value)),
+      ...results.flatMap(({ attempts }) => attempts).map((value) => labelled('labeled.attempts', value)),
     ];
   }
 
@@ -74,7 +74,8 @@ export function knowledgeTracer(
     reset: () => cache.clear(),
     async process(batch, publish) {
       if (await forgotten.catchUp())
-        for (const key of [...cache.keys()]) if (forgotten.has(key.slice(0, SUBJECT_LENGTH))) cache.delete(key);
+        for (const key of [...cache.keys()])
+          if (forgotten.has(key.slice(0, SUBJECT_LENGTH))) cache.delete(key);
       const withdrawals: Outgoing[] = [];
       const plans: Plan[] = [];
       const needLog: Attempt[][] = [];
@@ -84,7 +85,8 @@ export function knowledgeTracer(
       )) {
         if (forgotten.covers(attempts[0]!)) {
           // A first try at this batch may have logged them. The sink erases that when it meets these.
-          for (const attempt of attempts) withdrawals.push(labelled('labeled.attempts', withdrawal('labeled.attempts', attempt)));
+          for (const attempt of attempts)
+            withdrawals.push(labelled('labeled.attempts', withdrawal('labeled.attempts', attempt)));
           continue;
         }
         const plan = cache.get(key)?.append(attempts);

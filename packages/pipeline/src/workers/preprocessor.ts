@@ -26,8 +26,14 @@ function prepare(kind: Kind, parsed: RawRecord, position: string, pseudonyms: Ps
   });
 
   // Keyed afresh: other producers partition in their own ways.
-  const output = clean(kind === 'attempt' ? prepareAttempt(raw, pseudonyms) : prepareText(kind, raw, pseudonyms));
-  return { output, position, content: kind !== 'attempt' || raw.attempt_id ? contentOf(output.value.envelope) : undefined };
+  const output = clean(
+    kind === 'attempt' ? prepareAttempt(raw, pseudonyms) : prepareText(kind, raw, pseudonyms),
+  );
+  return {
+    output,
+    position,
+    content: kind !== 'attempt' || raw.attempt_id ? contentOf(output.value.envelope) : undefined,
+  };
 }
 
 function prepareBatch(
@@ -62,8 +68,12 @@ function prepareBatch(
 }
 
 /** Validates, cleans and masks raw records, and gives each its envelope. Those of forgotten people end here. */
-export async function preprocessor(warehouse: Warehouse, ownKey?: string, onForgotten?: (position: string) => void): Promise<Worker<RawTopic>> {
- const forgotten = new Suppression(warehouse);
+export async function preprocessor(
+  warehouse: Warehouse,
+  ownKey?: string,
+  onForgotten?: (position: string) => void,
+): Promise<Worker<RawTopic>> {
+  const forgotten = new Suppression(warehouse);
   const pseudonyms = new Pseudonyms(await pseudonymKey(warehouse, ownKey));
   return {
     name: 'preprocessor',
@@ -71,8 +81,8 @@ export async function preprocessor(warehouse: Warehouse, ownKey?: string, onForg
     batchSize: 5_000,
     async process(batch) {
       await forgotten.catchUp();
-const { prepared: all, rejections, skipped } = prepareBatch(batch, pseudonyms);
-const prepared = all.filter(({ output }) => !forgotten.covers(output.value));
+      const { prepared: all, rejections, skipped } = prepareBatch(batch, pseudonyms);
+      const prepared = all.filter(({ output }) => !forgotten.covers(output.value));
       if (skipped > 0) log.info({ skipped }, 'skipped events of other kinds');
 
       const editable = prepared.filter(({ content }) => content);

@@ -1,7 +1,13 @@
 import { groupBy } from '@coursepulse/core';
 import { FORGOTTEN, withdrawal, type WithdrawnTopic } from '@coursepulse/events';
 import type { Delivery, Worker } from '@coursepulse/stream';
-import { eraseSubjects, STORED_TOPICS, type StoredTopic, storeRecords, type Warehouse } from '@coursepulse/warehouse';
+import {
+  eraseSubjects,
+  STORED_TOPICS,
+  type StoredTopic,
+  storeRecords,
+  type Warehouse,
+} from '@coursepulse/warehouse';
 import { labelled } from '../keys.js';
 import { Suppression } from '../suppression.js';
 
@@ -10,7 +16,11 @@ type OnWritten = (batch: Delivery<StoredTopic>[]) => void;
 
 async function store(warehouse: Warehouse, records: readonly Stored[]): Promise<void> {
   for (const [topic, group] of groupBy(records, ({ topic }) => topic))
-    await storeRecords(warehouse, topic, group.map(({ value }) => value));
+    await storeRecords(
+      warehouse,
+      topic,
+      group.map(({ value }) => value),
+    );
 }
 
 /**
@@ -40,7 +50,11 @@ export function clickhouseSink(warehouse: Warehouse, onWritten?: OnWritten): Wor
       await store(warehouse, withdrawals);
       await eraseSubjects(warehouse, [...new Set(theirs.map(({ value }) => value.envelope.subject!))]);
       onWritten?.(batch);
-      return { outputs: withdrawals.filter((_, i) => theirs[i]!.value.envelope.version.revision < FORGOTTEN.revision) };
+      return {
+        outputs: withdrawals.filter(
+          (_, i) => theirs[i]!.value.envelope.version.revision < FORGOTTEN.revision,
+        ),
+      };
     },
   };
 }
@@ -48,5 +62,8 @@ export function clickhouseSink(warehouse: Warehouse, onWritten?: OnWritten): Wor
 /** In one process there are no subscribers to tell. */
 export function embeddedSink(warehouse: Warehouse, onWritten?: OnWritten): Worker<StoredTopic> {
   const sink = clickhouseSink(warehouse, onWritten);
-  return { ...sink, process: async (batch, publish) => ({ ...(await sink.process(batch, publish)), outputs: [] }) };
+  return {
+    ...sink,
+    process: async (batch, publish) => ({ ...(await sink.process(batch, publish)), outputs: [] }),
+  };
 }

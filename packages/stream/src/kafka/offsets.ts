@@ -12,7 +12,14 @@ export function workerOffsets(settings: Settings, workers: readonly string[]): P
     const all: GroupOffset[] = [];
     for (const groupId of workers.map((name) => `${settings.KAFKA_TOPIC_PREFIX}coursepulse.${name}`)) {
       for (const { topic, partitions } of await admin.fetchOffsets({ groupId }))
-        all.push(...partitions.map(({ partition, offset }) => ({ groupId, topic, partition, offset: Math.max(0, +offset) })));
+        all.push(
+          ...partitions.map(({ partition, offset }) => ({
+            groupId,
+            topic,
+            partition,
+            offset: Math.max(0, +offset),
+          })),
+        );
     }
     return all;
   });
@@ -26,7 +33,11 @@ export interface Rewind {
 }
 
 /** Plans to take stopped workers back to `saved`, and never forward. A partition that it lacks had not been read yet. */
-export async function planRewind(settings: Settings, workers: readonly string[], saved: readonly GroupOffset[]): Promise<Rewind> {
+export async function planRewind(
+  settings: Settings,
+  workers: readonly string[],
+  saved: readonly GroupOffset[],
+): Promise<Rewind> {
   const kafka = createClient(settings);
   const current = await workerOffsets(settings, workers);
   const keyOf = ({ groupId, topic, partition }: GroupOffset): string => `${groupId} ${topic} ${partition}`;

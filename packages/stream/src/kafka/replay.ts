@@ -15,20 +15,30 @@ const partitionOf = ({ topic, partition }: Omit<Place, 'offset'>): string => `${
 export const positionOf = (place: Place): string => `${partitionOf(place)}:${place.offset}`;
 
 /** The messages that are still at these places, by position. It disturbs no group. */
-export async function messagesAt(settings: Settings, places: readonly Place[]): Promise<Map<string, KafkaMessage>> {
+export async function messagesAt(
+  settings: Settings,
+  places: readonly Place[],
+): Promise<Map<string, KafkaMessage>> {
   const kafka = createClient(settings);
   const kept: Place[] = [];
   await withAdmin(kafka, async (admin) => {
     for (const [topic, group] of groupBy(places, ({ topic }) => topic)) {
       for (const { partition, low, high } of await admin.fetchTopicOffsets(topic))
-        kept.push(...group.filter((place) => place.partition === partition && place.offset >= +low && place.offset < +high));
+        kept.push(
+          ...group.filter(
+            (place) => place.partition === partition && place.offset >= +low && place.offset < +high,
+          ),
+        );
     }
   });
   const found = new Map<string, KafkaMessage>();
   if (kept.length === 0) return found;
 
   const positions = new Set(kept.map(positionOf));
-  const waiting = groupBy(kept.sort((a, b) => a.offset - b.offset), partitionOf);
+  const waiting = groupBy(
+    kept.sort((a, b) => a.offset - b.offset),
+    partitionOf,
+  );
   const done = new AbortController();
   const consumer = kafka.consumer({
     groupId: `${settings.KAFKA_TOPIC_PREFIX}coursepulse.tail-${randomUUID()}`,
@@ -41,7 +51,8 @@ export async function messagesAt(settings: Settings, places: readonly Place[]): 
   const seek = (place: Place): void => consumer.seek({ ...place, offset: String(place.offset) });
   // This event also comes for a batch that holds nothing but aborted records and markers.
   consumer.on(consumer.events.END_BATCH_PROCESS, ({ payload }) => {
-    const rest = waiting.get(partitionOf(payload))?.filter(({ offset }) => offset > +payload.lastOffset) ?? [];
+    const rest =
+      waiting.get(partitionOf(payload))?.filter(({ offset }) => offset > +payload.lastOffset) ?? [];
     if (rest[0]) seek(waiting.set(partitionOf(payload), rest).get(partitionOf(payload))![0]!);
     else waiting.delete(partitionOf(payload));
     if (waiting.size === 0) done.abort();

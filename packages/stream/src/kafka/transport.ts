@@ -75,7 +75,9 @@ export class KafkaTransport implements Transport {
   /** Ids that were derived from a message's place stay the same, however often it is sent. */
   async sendAgain(topic: Topic, originals: readonly Original[]): Promise<void> {
     for (const { key, value, position, timestamp = '' } of originals)
-      await this.send(topic, [{ key, value, headers: { [ORIGIN_HEADER]: position, [TIME_HEADER]: timestamp } }]);
+      await this.send(topic, [
+        { key, value, headers: { [ORIGIN_HEADER]: position, [TIME_HEADER]: timestamp } },
+      ]);
   }
 
   consume(subscription: Subscription, signal: AbortSignal): Promise<void> {

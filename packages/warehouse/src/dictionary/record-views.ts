@@ -63,8 +63,8 @@ export const RECORD_VIEWS: Record<string, View> = {
       payload_size: 'Its whole size in bytes.',
       payload_digest: 'A digest of all its bytes.',
       rejected_at: 'When it was rejected.',
- id: 'Names it to `dead-letters replay`.',
- replayed: 'Whether it has been sent again, and not been rejected since.',
+      id: 'Names it to `dead-letters replay`.',
+      replayed: 'Whether it has been sent again, and not been rejected since.',
     },
   },
   courses: {
