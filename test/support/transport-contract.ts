@@ -10,7 +10,7 @@ export const raw = (n, key = `key-${n % 3}`) => ({
 });
 
 /** Runs a worker that keeps what it is given. */
-export function collect(transport, topic, process = () => ({ outputs: [] }), more = {}) {
+export function collect(transport, topic, process = () => ({ outputs: [] }), more = {}, supervision = {}) {
   const seen = [];
   const stop = new AbortController();
   const worker = {
@@ -24,7 +24,7 @@ export function collect(transport, topic, process = () => ({ outputs: [] }), mor
     },
     ...more,
   };
-  const done = runWorker(worker, transport, stop.signal);
+  const done = runWorker(worker, transport, stop.signal, supervision);
   done.catch(() => undefined);
   return { seen, done, stop: () => (stop.abort(), done) };
 }

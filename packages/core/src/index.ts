@@ -1,6 +1,6 @@
-export { BadRecord, Unavailable, UserError, reportFailure } from './errors.js';
+export { BadRecord, describeFailure, Unavailable, Unfit, UserError, reportFailure } from './errors.js';
 export { groupBy } from './group-by.js';
-export { log } from './log.js';
+export { labelLogs, log } from './log.js';
 export { bundledPath } from './paths.js';
 export { fileOf, readSettings } from './settings.js';
 export type { Settings } from './settings-schema.js';

@@ -1,14 +1,11 @@
-import {
-  log,
-  readSettings,
-  reportFailure,
-  type Settings,
-  shutdownSignal,
-  UserError,
-} from '@coursepulse/core';
-import { runWorker, whenAvailable, type Worker } from '@coursepulse/stream';
+import { basename } from 'node:path';
+import { log, readSettings, type Settings, Unavailable, UserError } from '@coursepulse/core';
+import { Breaker, runWorker, whenAvailable, type Worker } from '@coursepulse/stream';
 import { KafkaTransport } from '@coursepulse/stream/kafka';
 import { requireMigrated, Warehouse } from '@coursepulse/warehouse';
+import { drainSignal, logFatal, logProcessEvents } from './monitoring/lifetime.js';
+import { Monitor } from './monitoring/monitor.js';
+import { serveProbes } from './monitoring/probes.js';
 import { type Own, owning } from './owner.js';
 
 export interface Resources {
@@ -20,9 +17,18 @@ export interface Resources {
   own: Own;
 }
 
-async function serve(open: (resources: Resources) => Worker | Promise<Worker>, own: Own): Promise<void> {
+type Open = (resources: Resources) => Worker | Promise<Worker>;
+
+/** The worker's name before it is open: `coursepulse worker NAME` or `node dist/NAME.js`. */
+function appName(): string {
+  const [, script = '', command, name] = process.argv;
+  return command === 'worker' && name ? name : basename(script, '.js');
+}
+
+async function serve(open: Open, own: Own, signal: AbortSignal, monitor: Monitor): Promise<void> {
   const settings = readSettings();
-  const signal = shutdownSignal();
+  const probes = await serveProbes(monitor, settings, signal);
+  if (probes) own(probes);
 
   let connection: Warehouse | undefined;
   async function warehouse(): Promise<Warehouse> {
@@ -40,19 +46,27 @@ async function serve(open: (resources: Resources) => Worker | Promise<Worker>, o
     settings.CLICKHOUSE_URL ? warehouse() : undefined;
 
   const transport = own(new KafkaTransport(settings));
-  const worker = await whenAvailable(async () => open({ settings, warehouse, modelStore, own }), signal);
-  await whenAvailable(() => transport.check(), signal);
-  log.info({ worker: worker.name }, 'Started.');
-  await runWorker(worker, transport, signal);
-  log.info({ worker: worker.name }, 'Stopped.');
+  const worker = await whenAvailable(
+    async () => open({ settings, warehouse, modelStore, own }),
+    signal,
+    monitor,
+  );
+  monitor.started(worker);
+  await whenAvailable(() => transport.check(), signal, monitor);
+  log.info('Started.');
+  await runWorker(worker, transport, signal, { observer: monitor, breaker: new Breaker() });
 }
 
 /** A worker app's `main`: runs it on Kafka until SIGTERM or SIGINT, and finishes the batch in hand. */
-export async function serveWorker(open: (resources: Resources) => Worker | Promise<Worker>): Promise<void> {
+export async function serveWorker(open: Open): Promise<void> {
+  const monitor = new Monitor(appName());
+  logProcessEvents();
+  const signal = drainSignal();
   try {
-    await owning((own) => serve(open, own));
+    await owning((own) => serve(open, own, signal, monitor));
   } catch (error) {
-    reportFailure(error);
-    process.exitCode = 1;
+    // A worker that is told to stop while it waits for a service has nothing in hand.
+    if (!(signal.aborted && error instanceof Unavailable)) return logFatal(error);
   }
+  log.info('Stopped.');
 }

@@ -48,7 +48,8 @@ export interface Worker<T extends Topic = Topic> {
   /** The most records to take from Kafka between commits. */
   batchSize: number;
   /**
-   * A bad record is a rejection. Throw `Unavailable` to have the batch retried; any other error is fatal.
+   * A bad record is a rejection. Throw `Unavailable` to have the batch retried, and `UserError` to stop. After any
+   * other error a `Breaker` may repeat parts of the batch, or an earlier record; without one it is fatal.
    * A batch that leads to more outputs than memory should hold can hand them on in parts, through `publish`.
    */
   process(batch: Delivery<T>[], publish: Transport['publish']): Result | Promise<Result>;
@@ -64,13 +65,44 @@ export interface Batch {
   reassigned: boolean;
 }
 
+export interface Lag {
+  topic: Topic;
+  partition: number;
+  /** Offsets between the last commit and the end of the partition. */
+  records: number;
+}
+
+export interface Handled {
+  batch: Batch;
+  rejections: readonly Rejection[];
+  /** Retries included. */
+  seconds: number;
+}
+
+/** Is told what a worker's loop does. No method may throw or block. */
+export interface Observer {
+  /** A batch is durable. */
+  handled(what: Handled): void;
+  published(records: readonly Outgoing[]): void;
+  /** The transport answered, and there was nothing to do. */
+  idle(): void;
+  /** Something failed, and will be tried again. */
+  retrying(): void;
+  /** The worker has been given its partitions, whose lags can be asked for, or has lost them. */
+  assigned(lags: (() => Lag[]) | undefined): void;
+}
+
 export interface Subscription {
   /** Subscribers with one name share the records between them. */
   name: string;
   topics: readonly Topic[];
   batchSize: number;
-  /** The batch counts as done, and its offsets move, only once this resolves. */
-  handle(batch: Batch): Promise<void>;
+  /**
+   * The batch counts as done, and its offsets move, only once this resolves. Once `leaving` aborts, it need not wait
+   * for an outage to end: the batch will be delivered again.
+   */
+  handle(batch: Batch, leaving?: AbortSignal): Promise<void>;
+  observer?: Observer;
 }
 
 /** Delivers at least once, in order for each key. Nothing is promised about order between keys or topics. */

@@ -4,6 +4,7 @@ import { maskContacts } from '@coursepulse/text';
 import type { Outgoing, Rejection } from './contract.js';
 
 const PAYLOAD_BYTES = 4096;
+const REASON_LENGTH = 2000;
 /** Masking looks this much further, so that the cut cannot leave half an address behind. */
 const LOOKAHEAD_BYTES = 512;
 
@@ -23,7 +24,7 @@ export function deadLetter(worker: string, { of, reason }: Rejection): Outgoing<
       worker,
       topic: of.topic,
       position: of.position,
-      reason,
+      reason: reason.slice(0, REASON_LENGTH).toWellFormed(),
       payload: payload.subarray(0, PAYLOAD_BYTES),
       payload_size: bytes.length,
       payload_digest: payloadDigest,

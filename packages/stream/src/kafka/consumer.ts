@@ -1,109 +1,75 @@
 import { setTimeout } from 'node:timers/promises';
-import type { EachBatchPayload, Kafka, KafkaMessage } from 'kafkajs';
-import { log, Unavailable, untilAborted } from '@coursepulse/core';
-import { explain } from './client.js';
+import type { Kafka } from 'kafkajs';
+import { log, Unavailable } from '@coursepulse/core';
+import { Assignment, type Handle } from './assignment.js';
+import { type Group, type GroupOptions, openGroup } from './group.js';
+import { explainOutage, kindOf } from './outage.js';
 
-export interface Slice {
-  topic: string;
-  partition: number;
-  messages: KafkaMessage[];
-  reassigned: boolean;
+/** The group is fine, and wants this member to join again. */
+const REBALANCE = new Set([
+  'REBALANCE_IN_PROGRESS',
+  'UNKNOWN_MEMBER_ID',
+  'ILLEGAL_GENERATION',
+  'KafkaJSStaleTopicMetadataAssignment',
+]);
+const LEAST_PAUSE_MS = 200;
+const MOST_PAUSE_MS = 5_000;
+
+async function join(group: Group, { groupId, topics, commit }: GroupOptions): Promise<void> {
+  await group.connect();
+  await group.cluster.addMultipleTargetTopics([...topics.keys()]);
+  await group.joinAndSync();
+  const partitions = Object.fromEntries(group.assigned().map((each) => [each.topic, each.partitions]));
+  if (commit) log.info({ group: groupId, partitions }, 'Joined the group.');
 }
 
-export interface GroupOptions {
-  groupId: string;
-  topics: string[];
-  batchSize: number;
-  sessionTimeout: number;
-  /** A worker starts a new group at the beginning, and commits. A tail may start at the end, and never commits. */
-  fromBeginning: boolean;
-  commit: boolean;
-}
-
-const REJOIN_DELAY_MS = 500;
-
-/** One membership of the group. Resolves with the error that ended it, if Kafka and not `signal` did. */
-async function session(
+/** Runs one group member, joining again after each rebalance or outage, until `signal` aborts or `handle` fails. */
+export async function consumeGroup(
   kafka: Kafka,
   options: GroupOptions,
-  handled: (slice: Slice) => Promise<boolean>,
+  handle: Handle,
   signal: AbortSignal,
-): Promise<unknown> {
-  const { groupId, topics, batchSize, sessionTimeout, fromBeginning, commit } = options;
-  const heartbeatInterval = Math.min(1_000, sessionTimeout / 4);
-  const consumer = kafka.consumer({
-    groupId,
-    sessionTimeout,
-    heartbeatInterval,
-    maxWaitTimeInMs: 500,
-    allowAutoTopicCreation: false,
-    // A crash during a stop would schedule a restart, and keep the process alive.
-    retry: { retries: 5, restartOnFailure: () => Promise.resolve(false) },
-  });
+): Promise<void> {
+  let memberId: string | null = null;
+  let pause = LEAST_PAUSE_MS;
+  let closing: Promise<unknown> = Promise.resolve();
 
-  const crashed = new AbortController();
-  const stopped = AbortSignal.any([signal, crashed.signal]);
-  consumer.on(consumer.events.CRASH, ({ payload }) => crashed.abort(payload.error));
-
-  let reassigned = false;
-  consumer.on(consumer.events.GROUP_JOIN, ({ payload }) => {
-    reassigned = true;
-    if (commit) log.info({ group: groupId, partitions: payload.memberAssignment }, 'Joined the group.');
-  });
-
-  async function eachBatch(payload: EachBatchPayload): Promise<void> {
-    const { topic, partition, messages } = payload.batch;
-    // kafkajs sends no heartbeat while a handler runs. A failed one fails again before the next slice.
-    const pulse = setInterval(() => void payload.heartbeat().catch(() => undefined), heartbeatInterval);
+  /** Resolves with the outage that ended it, if one did. Nothing that its connections fetched or learnt outlives it. */
+  async function membership(): Promise<Unavailable | undefined> {
+    // With its old id, the group need not wait for this member's session to time out.
+    const group = Object.assign(openGroup(kafka, options), { memberId });
+    const assignment = new Assignment(group, options);
+    let again = false;
     try {
-      for (let from = 0; from < messages.length && !stopped.aborted; from += batchSize) {
-        // Throws if the partition has been given to another member.
-        await payload.heartbeat();
-        const slice = { topic, partition, messages: messages.slice(from, from + batchSize), reassigned };
-        reassigned = false;
-        if (!(await handled(slice))) return;
-        payload.resolveOffset(slice.messages.at(-1)!.offset);
-        if (commit) await payload.commitOffsetsIfNecessary(payload.uncommittedOffsets());
-      }
+      const began = performance.now();
+      const ended = await join(group, options).then(
+        () => assignment.run(handle, signal),
+        (error: unknown) => error,
+      );
+      if (signal.aborted) return undefined;
+      if (performance.now() - began > 2 * MOST_PAUSE_MS) pause = LEAST_PAUSE_MS;
+      const outage = REBALANCE.has(kindOf(ended)) ? undefined : explainOutage(ended);
+      if (outage !== undefined && !(outage instanceof Unavailable)) throw outage as Error;
+      again = true;
+      return outage;
     } finally {
-      clearInterval(pulse);
+      memberId = group.memberId;
+      if (!again) await group.leave().catch(() => undefined);
+      const done = assignment.stragglers.then(() => group.cluster.disconnect()).catch(() => undefined);
+      closing = closing.then(() => done);
     }
   }
 
   try {
-    await consumer.connect();
-    await consumer.subscribe({ topics, fromBeginning });
-    await consumer.run({ autoCommit: commit, eachBatchAutoResolve: false, eachBatch });
-    await untilAborted(stopped);
-    return crashed.signal.reason;
-  } catch (error) {
-    return error;
+    while (!signal.aborted) {
+      const outage = await membership();
+      if (!outage) continue;
+      log.warn({ group: options.groupId }, `${outage.message} Joining again.`);
+      options.observer?.retrying();
+      await setTimeout(pause * (1 + Math.random()), undefined, { signal }).catch(() => undefined);
+      pause = Math.min(2 * pause, MOST_PAUSE_MS / 2);
+    }
   } finally {
-    await consumer.disconnect();
-  }
-}
-
-/** Runs one group member, joining again after each outage, until `signal` aborts or `handle` fails. */
-export async function consumeGroup(
-  kafka: Kafka,
-  options: GroupOptions,
-  handle: (slice: Slice) => Promise<void>,
-  signal: AbortSignal,
-): Promise<void> {
-  // kafkajs would answer a failed handler by repeating it for ever, or by stopping while the process lives on.
-  const failed = new AbortController();
-  const stopped = AbortSignal.any([signal, failed.signal]);
-  const handled = async (slice: Slice): Promise<boolean> => {
-    await handle(slice).catch((error: unknown) => failed.abort(error));
-    return !failed.signal.aborted;
-  };
-
-  for (;;) {
-    const error = explain(await session(kafka, options, handled, stopped));
-    failed.signal.throwIfAborted();
-    if (signal.aborted) return;
-    if (!(error instanceof Unavailable)) throw error;
-    log.warn({ group: options.groupId }, `${error.message} Joining again.`);
-    await setTimeout(REJOIN_DELAY_MS);
+    await closing;
   }
 }

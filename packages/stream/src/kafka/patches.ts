@@ -1,4 +1,6 @@
 import { createRequire } from 'node:module';
+import type { Socket } from 'node:net';
+import { decodeFetch } from './fetch-response.js';
 
 // Corrections to the internals of kafkajs 2.2.4, which is why its version is pinned.
 const require = createRequire(import.meta.url);
@@ -17,6 +19,11 @@ interface FetchedPartition {
 
 interface Broker {
   fetch: (this: Broker, request: unknown) => Promise<{ responses: { partitions: FetchedPartition[] }[] }>;
+}
+
+interface Connection {
+  socket?: Socket;
+  connect: (this: Connection) => Promise<unknown>;
 }
 
 interface RequestQueue {
@@ -62,7 +69,25 @@ function stopIdleTimer(): void {
   };
 }
 
+/** Nagle's algorithm would hold back the end of a request until the broker's delayed acknowledgement. */
+function sendAtOnce(): void {
+  const { prototype } = require('kafkajs/src/network/connection') as { prototype: Connection };
+  const { connect } = prototype;
+  prototype.connect = async function () {
+    const connected = await connect.call(this);
+    this.socket?.setNoDelay();
+    return connected;
+  };
+}
+
+/** One batch that kafkajs cannot decode would fail every fetch from its broker, for good. */
+function passUnreadableBatches(): void {
+  (require('kafkajs/src/protocol/requests/fetch/v11/response') as { decode: unknown }).decode = decodeFetch;
+}
+
 export function patchKafkajs(): void {
+  sendAtOnce();
+  passUnreadableBatches();
   correctReadCommitted();
   stopIdleTimer();
 }

@@ -1,60 +1,10 @@
-import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
-import { readSettings } from '@coursepulse/core';
+import { kafkaTopics, numbered, SESSION_MS } from '../../../../test/support/kafka-topics.js';
 import { until } from '../../../../test/support/scratch.js';
 import { collect, raw, transportContract } from '../../../../test/support/transport-contract.js';
 import { withAdmin } from './admin.js';
-import { createClient } from './client.js';
-import { KafkaTransport } from './transport.js';
 
-const SESSION_MS = 6000;
-const { KAFKA_BROKERS } = process.env;
-const kafka = createClient(readSettings({ KAFKA_BROKERS }));
-const connections = [];
-let prefix;
-
-function transportFor(partitions) {
-  const env = {
-    KAFKA_BROKERS,
-    KAFKA_TOPIC_PREFIX: prefix,
-    KAFKA_PARTITIONS: `${partitions}`,
-    KAFKA_SESSION_TIMEOUT_MS: `${SESSION_MS}`,
-  };
-  const transport = new KafkaTransport(readSettings(env));
-  connections.push(() => transport.close());
-  return transport;
-}
-
-async function open(partitions = 2) {
-  const transport = transportFor(partitions);
-  await transport.createTopics();
-  return transport;
-}
-
-async function foreignProducer(options) {
-  const producer = kafka.producer(options);
-  await producer.connect();
-  connections.push(() => producer.disconnect());
-  return producer;
-}
-
-const send = (sender, ...messages) => sender.send({ topic: `${prefix}raw.posts`, messages });
-const numbered = (n, key) => ({ key, value: JSON.stringify({ n }) });
-
-async function firstNumbers(transport, count) {
-  const worker = collect(transport, 'raw.posts');
-  await until(() => worker.seen.length >= count);
-  await worker.stop();
-  return worker.seen.map(({ n }) => Number(n));
-}
-
-beforeEach(() => (prefix = `test-${randomUUID()}.`));
-afterEach(async () => {
-  await Promise.all(connections.splice(0).map((close) => close()));
-  await withAdmin(kafka, async (admin) =>
-    admin.deleteTopics({ topics: (await admin.listTopics()).filter((topic) => topic.startsWith(prefix)) }),
-  );
-});
+const { kafka, named, transportFor, open, configure, foreignProducer, send, firstNumbers } = kafkaTopics();
 
 transportContract(open);
 
@@ -69,10 +19,11 @@ test('a new group starts at the beginning, and resumes at the batch that failed'
 });
 
 test('offsets stay put if the outputs cannot be published', async () => {
+  await configure('raw.tweets', 'cleanup.policy', 'compact');
   const transport = await open(1);
   await transport.publish([raw(1)]);
-  const tooBig = { topic: 'raw.tweets', key: 'k', value: 'x'.repeat(2_000_000) };
-  await expect(collect(transport, 'raw.posts', () => ({ outputs: [tooBig] })).done).rejects.toThrow(
+  const keyless = { topic: 'raw.tweets', key: null, value: 'x' };
+  await expect(collect(transport, 'raw.posts', () => ({ outputs: [keyless] })).done).rejects.toThrow(
     'Kafka refused',
   );
   expect(await firstNumbers(transport, 1)).toEqual([1]);
@@ -96,7 +47,7 @@ test('a batch that outlasts the session keeps its partition; a second member res
   const members = () =>
     withAdmin(
       kafka,
-      async (admin) => (await admin.describeGroups([`${prefix}coursepulse.test-raw.posts`])).groups[0],
+      async (admin) => (await admin.describeGroups([named('coursepulse.test-raw.posts')])).groups[0],
     );
   await until(async () => members().then((group) => group.members.length === 2 && group.state === 'Stable'));
   await second.stop();
@@ -117,14 +68,7 @@ test('sends more than one message limit of records under a single key', async ()
 test.each(['gzip', 'snappy', 'lz4', 'zstd'])(
   "reads batches that Kafka's Java code compressed with %s",
   async (codec) => {
-    const topics = [
-      {
-        topic: `${prefix}raw.posts`,
-        numPartitions: 1,
-        configEntries: [{ name: 'compression.type', value: codec }],
-      },
-    ];
-    await withAdmin(kafka, (admin) => admin.createTopics({ topics, waitForLeaders: false }));
+    await configure('raw.posts', 'compression.type', codec);
     const transport = await open(1);
     await transport.publish(
       [1, 2, 3].map((n) => ({ ...raw(n), value: { n, text: 'several blocks '.repeat(10_000) } })),
@@ -137,7 +81,7 @@ test('never delivers an aborted record, when producers interleave or a key looks
   const transport = await open(1);
   const begin = async (name) =>
     (
-      await foreignProducer({ transactionalId: prefix + name, idempotent: true, maxInFlightRequests: 1 })
+      await foreignProducer({ transactionalId: named(name), idempotent: true, maxInFlightRequests: 1 })
     ).transaction();
   const [a, b, c] = [await begin('a'), await begin('b'), await begin('c')];
   await send(a, numbered(-1), numbered(-2, Buffer.alloc(4)), numbered(-3));
@@ -166,11 +110,11 @@ test('garbage and a tombstone become dead letters at their offsets', async () =>
   await letters.stop();
   expect(letters.seen).toMatchObject([
     {
-      position: `${prefix}raw.posts:0:1`,
+      position: named('raw.posts:0:1'),
       reason: 'neither Avro nor UTF-8 JSON',
       payload: Buffer.from([0xff, 0xfe]),
     },
-    { position: `${prefix}raw.posts:0:2`, reason: expect.stringContaining('tombstone') },
+    { position: named('raw.posts:0:2'), reason: expect.stringContaining('tombstone') },
   ]);
 });
 
@@ -180,7 +124,7 @@ test('after records expire unread, a worker goes on from the oldest that is left
   await firstNumbers(transport, 1);
   await transport.publish([1, 2, 3, 4].map((n) => raw(n)));
   await withAdmin(kafka, async (admin) => {
-    const topic = `${prefix}raw.posts`;
+    const topic = named('raw.posts');
     await admin.fetchTopicOffsets(topic);
     await admin.deleteTopicRecords({ topic, partitions: [{ partition: 0, offset: '3' }] });
   });

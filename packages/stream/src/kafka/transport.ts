@@ -1,21 +1,20 @@
 import { randomUUID } from 'node:crypto';
-import kafkajs, { type Kafka, type KafkaMessage, type Message, type Producer } from 'kafkajs';
-import { BadRecord, type Settings } from '@coursepulse/core';
+import type { Kafka, KafkaMessage } from 'kafkajs';
+import { BadRecord, groupBy, type Settings } from '@coursepulse/core';
 import { Codec, SchemaRegistry, type Topic, TOPIC_NAMES } from '@coursepulse/events';
 import type { Batch, Delivery, Outgoing, Subscription, Transport } from '../contract.js';
 import { whenAvailable } from '../retry.js';
 import { createTopics, requireTopics, withAdmin } from './admin.js';
-import { createClient, explain } from './client.js';
-import { consumeGroup, type Slice } from './consumer.js';
+import { createClient } from './client.js';
+import { consumeGroup } from './consumer.js';
+import type { Slice } from './inbox.js';
+import { Publisher } from './publisher.js';
 
 const ORIGIN_HEADER = 'coursepulse-origin';
-/** One request stays under the broker's default limit of 1 MB a batch, even if it all has one key. */
-const REQUEST_BYTES = 900_000;
-const MESSAGE_OVERHEAD = 100;
 
 export class KafkaTransport implements Transport {
   private readonly kafka: Kafka;
-  private readonly producer: Producer;
+  private readonly publisher: Publisher;
   private readonly codec: Codec;
   private readonly prefix: string;
 
@@ -24,10 +23,7 @@ export class KafkaTransport implements Transport {
     this.prefix = topicPrefix;
     this.codec = new Codec({ topicPrefix, registry: url ? new SchemaRegistry(url) : undefined });
     this.kafka = createClient(settings);
-    this.producer = this.kafka.producer({
-      allowAutoTopicCreation: false,
-      createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
-    });
+    this.publisher = new Publisher(this.kafka);
   }
 
   createTopics(): Promise<string[]> {
@@ -43,25 +39,13 @@ export class KafkaTransport implements Transport {
 
   /** One request at a time, each acknowledged by all replicas, so a retry can repeat records but not reorder them. */
   async publish(records: readonly Outgoing[]): Promise<void> {
-    for (const topic of new Set(records.map((record) => record.topic))) {
+    for (const [topic, group] of groupBy(records, (record) => record.topic)) {
       const encode = await this.codec.encoder(topic);
-      let messages: Message[] = [];
-      let bytes = 0;
-      for (const { key, value, origin } of records.filter((record) => record.topic === topic)) {
-        const message = {
-          key,
-          value: encode(value),
-          headers: origin ? { [ORIGIN_HEADER]: origin } : undefined,
-        };
-        const size = message.value.length + (origin?.length ?? 0) + MESSAGE_OVERHEAD;
-        if (bytes + size > REQUEST_BYTES && messages.length > 0) {
-          await this.send(topic, messages);
-          [messages, bytes] = [[], 0];
-        }
-        messages.push(message);
-        bytes += size;
-      }
-      await this.send(topic, messages);
+      await this.publisher.publish(this.prefix + topic, group, ({ key, value, origin }) => ({
+        key,
+        value: encode(value),
+        headers: origin ? { [ORIGIN_HEADER]: origin } : undefined,
+      }));
     }
   }
 
@@ -84,20 +68,11 @@ export class KafkaTransport implements Transport {
   }
 
   close(): Promise<void> {
-    return this.producer.disconnect();
+    return this.publisher.close();
   }
 
   private named(topics: readonly Topic[]): string[] {
     return topics.map((topic) => this.prefix + topic);
-  }
-
-  private async send(topic: Topic, messages: Message[]): Promise<void> {
-    try {
-      await this.producer.connect();
-      await this.producer.send({ topic: this.prefix + topic, messages, acks: -1 });
-    } catch (error) {
-      throw explain(error);
-    }
   }
 
   private join(
@@ -105,41 +80,43 @@ export class KafkaTransport implements Transport {
     mode: { fromBeginning: boolean; commit: boolean },
     signal: AbortSignal,
   ): Promise<void> {
+    const { name, topics, batchSize, observer } = subscription;
     return consumeGroup(
       this.kafka,
       {
         ...mode,
-        groupId: `${this.prefix}coursepulse.${subscription.name}`,
-        topics: this.named(subscription.topics),
-        batchSize: subscription.batchSize,
+        groupId: `${this.prefix}coursepulse.${name}`,
+        topics: new Map(topics.map((topic) => [this.prefix + topic, topic])),
+        batchSize,
         sessionTimeout: this.settings.KAFKA_SESSION_TIMEOUT_MS,
+        observer,
       },
-      async (slice) => subscription.handle(await whenAvailable(() => this.decode(slice), signal)),
+      async (slices, reassigned, leaving) => {
+        const batch = await whenAvailable(() => this.decode(slices, reassigned), leaving, observer);
+        await subscription.handle(batch, leaving);
+      },
       signal,
     );
   }
 
-  private async decode({ topic: named, partition, messages, reassigned }: Slice): Promise<Batch> {
-    const topic = named.slice(this.prefix.length) as Topic;
+  private async decode(slices: Slice[], reassigned: boolean): Promise<Batch> {
     const batch: Batch = { deliveries: [], undecodable: [], reassigned };
-    for (const message of messages) {
-      const position = originOf(message) ?? `${named}:${partition}:${message.offset}`;
-      const received = {
-        topic,
-        position,
-        timestamp: message.timestamp,
-        bytes: message.value ?? Buffer.alloc(0),
-      };
-      try {
-        if (!message.value)
-          throw new BadRecord('a tombstone names no record; send its id with "deleted": true');
-        batch.deliveries.push({
-          ...received,
-          value: await this.codec.decode(topic, message.value),
-        } as Delivery);
-      } catch (error) {
-        if (!(error instanceof BadRecord)) throw error;
-        batch.undecodable.push({ of: received, reason: error.message });
+    for (const { topic: named, partition, messages } of slices) {
+      const topic = named.slice(this.prefix.length) as Topic;
+      for (const message of messages) {
+        const { offset, timestamp, fault } = message;
+        const position = originOf(message) ?? `${named}:${partition}:${offset}`;
+        const bytes = message.value ?? Buffer.alloc(0);
+        try {
+          if (fault) throw new BadRecord(fault);
+          if (!message.value)
+            throw new BadRecord('a tombstone names no record; send its id with "deleted": true');
+          const value = await this.codec.decode(topic, bytes);
+          batch.deliveries.push({ topic, position, timestamp, bytes, value } as Delivery);
+        } catch (error) {
+          if (!(error instanceof BadRecord)) throw error;
+          batch.undecodable.push({ of: { topic, position, timestamp, bytes }, reason: error.message });
+        }
       }
     }
     return batch;
