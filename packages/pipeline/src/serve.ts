@@ -1,11 +1,10 @@
 import { basename } from 'node:path';
-import { log, readSettings, type Settings, Unavailable, UserError } from '@coursepulse/core';
+import { labelLogs, log, readSettings, type Settings, Unavailable, UserError } from '@coursepulse/core';
 import { Breaker, runWorker, whenAvailable, type Worker } from '@coursepulse/stream';
 import { KafkaTransport } from '@coursepulse/stream/kafka';
 import { requireMigrated, Warehouse } from '@coursepulse/warehouse';
 import { drainSignal, logFatal, logProcessEvents } from './monitoring/lifetime.js';
-import { Monitor } from './monitoring/monitor.js';
-import { serveProbes } from './monitoring/probes.js';
+import type { Monitor } from './monitoring/monitor.js';
 import { type Own, owning } from './owner.js';
 
 export interface Resources {
@@ -27,6 +26,7 @@ function appName(): string {
 
 async function serve(open: Open, own: Own, signal: AbortSignal, monitor: Monitor): Promise<void> {
   const settings = readSettings();
+  const { serveProbes } = await import('./monitoring/probes.js');
   const probes = await serveProbes(monitor, settings, signal);
   if (probes) own(probes);
 
@@ -59,14 +59,17 @@ async function serve(open: Open, own: Own, signal: AbortSignal, monitor: Monitor
 
 /** A worker app's `main`: runs it on Kafka until SIGTERM or SIGINT, and finishes the batch in hand. */
 export async function serveWorker(open: Open): Promise<void> {
-  const monitor = new Monitor(appName());
+  labelLogs({ worker: appName() });
   logProcessEvents();
   const signal = drainSignal();
+  // Commands share this package, and start sooner without prom-client.
+  const { Monitor } = await import('./monitoring/monitor.js');
+  const monitor = new Monitor(appName());
   try {
     await owning((own) => serve(open, own, signal, monitor));
   } catch (error) {
     // A worker that is told to stop while it waits for a service has nothing in hand.
-    if (!(signal.aborted && error instanceof Unavailable)) return logFatal(error);
+    if (!(signal.aborted && error instanceof Unavailable)) logFatal(error);
   }
-  log.info('Stopped.');
+  if (!process.exitCode) log.info('Stopped.');
 }

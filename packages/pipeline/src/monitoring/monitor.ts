@@ -1,5 +1,5 @@
 import { collectDefaultMetrics, Counter, exponentialBuckets, Gauge, Histogram, register } from 'prom-client';
-import { labelLogs, log } from '@coursepulse/core';
+import { log } from '@coursepulse/core';
 import type { Handled, Lag, Observer, Outgoing, Worker } from '@coursepulse/stream';
 
 const WARNING_PAUSE_MS = 60_000;
@@ -52,8 +52,8 @@ export class Monitor implements Observer {
   private warnedAt = -Infinity;
   private unreported = 0;
 
-  constructor(name: string) {
-    this.label(name);
+  constructor(worker: string) {
+    register.setDefaultLabels({ worker });
     collectDefaultMetrics();
     this.idle();
   }
@@ -68,8 +68,7 @@ export class Monitor implements Observer {
   }
 
   /** A series that starts at zero shows its first increase. */
-  started({ name, inputs }: Worker): void {
-    this.label(name);
+  started({ inputs }: Worker): void {
     for (const topic of inputs)
       for (const counter of [this.recordsIn, this.rejections]) counter.inc({ topic }, 0);
   }
@@ -113,10 +112,5 @@ export class Monitor implements Observer {
 
   assigned(lags: (() => Lag[]) | undefined): void {
     this.lags = lags;
-  }
-
-  private label(worker: string): void {
-    labelLogs({ worker });
-    register.setDefaultLabels({ worker });
   }
 }

@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { Unavailable } from '@coursepulse/core';
 import type { Group, GroupOptions } from './group.js';
 import { Inbox, type Slice } from './inbox.js';
-import { Offsets } from './offsets.js';
+import { Progress } from './progress.js';
 
 export type Handle = (slices: Slice[], reassigned: boolean, leaving: AbortSignal) => Promise<void>;
 
@@ -25,7 +25,7 @@ async function every(pause: number, work: () => Promise<void>, signal: AbortSign
 export class Assignment {
   private readonly ending = new AbortController();
   private readonly inbox: Inbox;
-  private readonly offsets: Offsets;
+  private readonly progress: Progress;
   private readonly interval: number;
   /** Requests that may still be open after `run`. They change nothing outside this assignment. */
   stragglers: Promise<unknown> = Promise.resolve();
@@ -35,28 +35,28 @@ export class Assignment {
     private readonly options: GroupOptions,
   ) {
     this.inbox = new Inbox(options.batchSize, this.ending.signal);
-    this.offsets = new Offsets(group, options);
+    this.progress = new Progress(group, options);
     this.interval = Math.min(1_000, options.sessionTimeout / 4);
   }
 
   /** Resolves with what ended it, and rejects if `handle` does. */
   async run(handle: Handle, signal: AbortSignal): Promise<unknown> {
-    const { group, offsets, options, ending, end } = this;
+    const { group, progress, options, ending, end } = this;
     const finished = new AbortController();
-    options.observer?.assigned(() => offsets.lags());
+    options.observer?.assigned(() => progress.lags());
     ending.signal.addEventListener('abort', () => options.observer?.assigned(undefined));
     signal.addEventListener('abort', end, { signal: finished.signal });
     if (signal.aborted) end(signal.reason);
 
     const keepUp = (): Promise<void> =>
-      offsets
+      progress
         .commit()
         .catch(end)
         .then(() => this.beat());
     const keeping = every(COMMIT_MS, keepUp, finished.signal);
     this.stragglers = Promise.all([
       ...group.cluster.getNodeIds().map((node) => this.fetch(node).catch(end)),
-      options.observer && every(LAG_MS, () => offsets.findEnds().catch(end), ending.signal),
+      options.observer && every(LAG_MS, () => progress.findEnds().catch(end), ending.signal),
     ]);
     try {
       await this.work(handle);
@@ -66,7 +66,7 @@ export class Assignment {
       finished.abort();
       await keeping;
       // What is not committed is only done again.
-      await offsets.commit().catch(() => undefined);
+      await progress.commit().catch(() => undefined);
     }
   }
 
@@ -92,7 +92,7 @@ export class Assignment {
         }
         reassigned = false;
       } else this.options.observer?.idle();
-      this.offsets.markHandled(slices);
+      this.progress.markHandled(slices);
     }
   }
 

@@ -2,6 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { kafkaTopics, numbered, SESSION_MS } from '../../../../test/support/kafka-topics.js';
 import { until } from '../../../../test/support/scratch.js';
 import { collect, raw, transportContract } from '../../../../test/support/transport-contract.js';
+import { Breaker } from '../breaker.js';
 import { withAdmin } from './admin.js';
 
 const { kafka, named, transportFor, open, configure, foreignProducer, send, firstNumbers } = kafkaTopics();
@@ -16,6 +17,24 @@ test('a new group starts at the beginning, and resumes at the batch that failed'
   );
   await expect(failing.done).rejects.toThrow('a bug');
   expect(await firstNumbers(transport, 6)).toEqual([4, 5, 6, 7, 8, 9]);
+});
+
+test('a poison record becomes a dead letter; a worker that fails on all trips, with nothing committed', async () => {
+  const transport = await open(1);
+  await transport.publish([0, 1, 2, 3, 4, 5].map((n) => raw(n)));
+  let broken = false;
+  const failing = (batch) => {
+    broken ||= batch[0].value.n === '4';
+    if (broken || batch.some(({ value }) => value.n === '1')) throw new TypeError('a bug');
+    return { outputs: [] };
+  };
+  const { done } = collect(transport, 'raw.posts', failing, {}, { breaker: new Breaker() });
+  await expect(done).rejects.toThrow('The breaker tripped at file:4');
+  expect(await firstNumbers(transport, 2)).toEqual([4, 5]);
+  const letters = collect(transport, 'dead-letters');
+  await until(() => letters.seen.length > 0);
+  await letters.stop();
+  expect(letters.seen).toMatchObject([{ position: 'file:1', reason: expect.stringContaining('TypeError') }]);
 });
 
 test('offsets stay put if the outputs cannot be published', async () => {

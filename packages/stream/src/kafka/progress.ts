@@ -6,7 +6,7 @@ import type { Slice } from './inbox.js';
 const keyOf = (topic: string, partition: number): string => `${topic}:${partition}`;
 
 /** How far one assignment's partitions have been handled, and how far they go. */
-export class Offsets {
+export class Progress {
   private readonly due = new Map<string, Omit<Slice, 'messages'>>();
   private readonly ends = new Map<string, number>();
 
