@@ -2,23 +2,29 @@ import { ok as check } from 'node:assert';
 import { setTimeout } from 'node:timers/promises';
 import { max, sum } from 'd3-array';
 import { until } from '../support/scratch.js';
-import { underLoad } from './worker-faults.js';
+import { BEFORE_WRITING, underLoad } from './worker-faults.js';
 
 const MB = 2 ** 20;
 /** From the first half of an outage to the second, a worker's peak may rise by this much. */
 const OUTAGE_GROWTH = 1.15;
 
+/** The broker goes while the tracer has a batch in hand and nothing of it published. The others are where they are. */
+async function stopBroker(rig, index, signal) {
+  await setTimeout(1_000 + 2_000 * rig.random());
+  const tracer = rig.worker('knowledge-tracer');
+  const fired = await tracer.arm({ signal: 'SIGSTOP', ...BEFORE_WRITING[tracer.name] });
+  await fired();
+  await rig.brokers[index].stop(signal);
+  tracer.signal('SIGCONT');
+}
+
 export function brokerRestart(rig, signal) {
-  return underLoad(
-    rig,
-    async () => {
-      await setTimeout(2_000 * rig.random());
-      await rig.brokers[0].stop(signal);
-      rig.brokers[0] = await rig.brokers[0].startAgain();
-      return `the broker was stopped with ${signal} and started again`;
-    },
-    200,
-  );
+  const restart = async () => {
+    await stopBroker(rig, 0, signal);
+    rig.brokers[0] = await rig.brokers[0].startAgain();
+    return `the broker was stopped with ${signal} and started again`;
+  };
+  return underLoad(rig, restart, 200);
 }
 
 const replicas = async (admin) =>
@@ -28,15 +34,13 @@ const replicas = async (admin) =>
 export async function brokerLoss(rig, index, signal) {
   const whole = async (admin) => (await replicas(admin)).every(({ isr }) => isr.length === 3);
   await rig.admin((admin) => until(() => whole(admin), 'three replicas of every partition'));
-  // A broker that has been away leads nothing, until the controller's next check of the balance.
   const led = async (admin) => (await replicas(admin)).filter(({ leader }) => leader === index + 1).length;
   const partitions = await rig.admin(led);
   check(partitions > 0, 'the broker leads no partition');
   await underLoad(
     rig,
     async () => {
-      await setTimeout(1_000 + 2_000 * rig.random());
-      await rig.brokers[index].stop(signal);
+      await stopBroker(rig, index, signal);
       await rig.admin((admin) => until(async () => (await led(admin)) === 0, 'new leaders'));
     },
     100,
