@@ -41,6 +41,6 @@ export function differences(expected, found) {
     const same = (a, b) => a === b || (a && b && !EXACT.test(view) && close(JSON.parse(a), JSON.parse(b)));
     const at = (want.length >= got.length ? want : got).findIndex((_, i) => !same(want[i], got[i]));
     if (at < 0) return [];
-    return `${view}: ${got.length} rows for ${want.length}; expected ${want[at]?.slice(0, 400)}, found ${got[at]?.slice(0, 400)}`;
+    return `${view}: ${got.length} rows for ${want.length}; expected ${want[at]?.slice(0, 300)}, found ${got[at]?.slice(0, 300)}`;
   });
 }

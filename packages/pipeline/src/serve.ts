@@ -61,10 +61,11 @@ async function serve(open: Open, own: Own, signal: AbortSignal, monitor: Monitor
 export async function serveWorker(open: Open): Promise<void> {
   labelLogs({ worker: appName() });
   logProcessEvents();
-  const signal = drainSignal();
+  let monitor: Monitor | undefined = undefined;
+  const signal = drainSignal(() => monitor?.hasJoined ?? false);
   // Commands share this package, and start sooner without prom-client.
   const { Monitor } = await import('./monitoring/monitor.js');
-  const monitor = new Monitor(appName());
+  monitor = new Monitor(appName());
   try {
     await owning((own) => serve(open, own, signal, monitor));
   } catch (error) {

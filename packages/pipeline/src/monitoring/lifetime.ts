@@ -1,7 +1,7 @@
 import { describeFailure, log, shutdownSignal } from '@coursepulse/core';
 
-/** Less than the 30 seconds after which Kubernetes kills, so that the log says what happened. */
-const DRAIN_SECONDS = 25;
+/** Time enough to close what a start-up has opened, unless it hangs on a service. */
+const START_UP_GRACE_MS = 10_000;
 
 export function logFatal(error: unknown): void {
   const { message, stack } = describeFailure(error);
@@ -18,17 +18,16 @@ export function logProcessEvents(): void {
   });
 }
 
-/** Aborts on SIGTERM or SIGINT. A drain that hangs is cut short, which only repeats a batch. */
-export function drainSignal(): AbortSignal {
+/** Aborts on SIGTERM or SIGINT. A worker that has not `started` has nothing in hand, and waits for no service. */
+export function drainSignal(started: () => boolean): AbortSignal {
   const signal = shutdownSignal();
   signal.addEventListener('abort', () => {
     log.info('Draining.');
+    if (started()) return;
     setTimeout(() => {
-      log.fatal(
-        `The drain took more than ${DRAIN_SECONDS} seconds. What is not committed will be done again.`,
-      );
-      process.exit(1);
-    }, DRAIN_SECONDS * 1000).unref();
+      log.info('Stopped.');
+      process.exit();
+    }, START_UP_GRACE_MS).unref();
   });
   return signal;
 }

@@ -47,6 +47,8 @@ export class Monitor implements Observer {
     },
   });
 
+  /** Whether it has ever been given partitions. */
+  hasJoined = false;
   private lags?: () => Lag[];
   private movedAt = performance.now();
   private warnedAt = -Infinity;
@@ -112,5 +114,6 @@ export class Monitor implements Observer {
 
   assigned(lags: (() => Lag[]) | undefined): void {
     this.lags = lags;
+    this.hasJoined = true;
   }
 }
