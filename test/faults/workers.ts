@@ -78,9 +78,10 @@ export class WorkerProcess {
   async arm(order) {
     const said = () => wholeLines(this.handle.stdout);
     const before = said().length;
+    this.check();
+    this.doomed ||= order.signal === 'SIGKILL';
     this.handle.child.stdin.write(`${JSON.stringify(order)}\n`);
     await this.until(() => said().length > before, 'to be armed');
-    this.doomed ||= order.signal === 'SIGKILL';
     return async () => {
       await this.until(() => said().length > before + 1, 'to get work');
       return said()[before + 1].fired;
