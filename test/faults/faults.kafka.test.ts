@@ -11,15 +11,7 @@ test('every worker is killed with a batch in hand', async () => {
   expect(await kills(rig, 6)).toMatch(/^6 kills/);
   const { rows, differences } = await rig.compare();
   expect(differences).toEqual([]);
-  for (const view of [
-    'review_sentences',
-    'tweets',
-    'forum_interventions',
-    'mastery',
-    'recommendations',
-    'dead_letters',
-  ])
-    expect([view, rows[view] > 0]).toEqual([view, true]);
+  expect(rows.dead_letters).toBeGreaterThan(0);
 });
 
 test('the tracer is scaled, it and the preprocessor are suspended, and the broker and ClickHouse are killed', async () => {

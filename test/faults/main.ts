@@ -63,8 +63,6 @@ log.level = 'silent';
 console.log(`seed ${options.seed}`);
 for (const name of options.only ?? Object.keys(SCENARIOS)) {
   const rig = new Rig(options.seed, SCENARIOS[name].learners);
-  await play(name, rig)
-    .catch((error) => report(name, false, error.stack))
-    .finally(() => rig.close());
+  await rig.use(() => play(name, rig)).catch((error) => report(name, false, error.stack));
 }
 console.log(`${Math.round(process.uptime())} s`);

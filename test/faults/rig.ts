@@ -112,6 +112,18 @@ export class Rig {
     return { rows, differences: differences(expected, await readViews({ url: this.env.CLICKHOUSE_URL })) };
   }
 
+  /** Runs `work`, and leaves nothing behind even if the command is interrupted. */
+  async use(work) {
+    const interrupt = () => void this.close().finally(() => process.exit(1));
+    process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
+    try {
+      return await work();
+    } finally {
+      await this.close();
+      process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
+    }
+  }
+
   async close() {
     const running = [...this.processes.map(({ handle }) => handle), this.warehouse, ...this.brokers];
     await this.transport?.close();

@@ -53,7 +53,7 @@ function judge(name, samples) {
 }
 
 const rig = new Rig(seed, LEARNERS);
-try {
+await rig.use(async () => {
   await rig.start({ sessionMs: 15_000 });
   const workers = WORKERS.map((name) => rig.worker(name));
   const samples = [];
@@ -81,6 +81,4 @@ try {
     ),
   );
   await rig.drained();
-} finally {
-  await rig.close();
-}
+});

@@ -14,7 +14,9 @@ export async function prepareStore(folder, scratch) {
   writeFileSync(faq, 'question,answer\nWhen is the assignment due?,On Sunday.\n');
   await ok(['knowledge', faq, '--data', folder], { env: SAME_KEY });
   const warehouse = await Warehouse.open({ folder });
-  await activate(warehouse, 'tracing', untrainedDkt(SKILLS, DKT_COURSE)).finally(() => warehouse.close());
+  await activate(warehouse, 'tracing', untrainedDkt(SKILLS, DKT_COURSE), [
+    { org_id: '', course_id: DKT_COURSE },
+  ]).finally(() => warehouse.close());
 }
 
 export const runArguments = (folder, files) => [

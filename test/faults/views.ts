@@ -7,6 +7,7 @@ const CLOCKS = new Set(['as_of', 'rejected_at']);
 const EXACT =
   /^(reviews|review_sentences|tweets|tweet_aspects|posts|attempts|mastery(_history|_as_of)?|recommendations)$/;
 const TOLERANCE = 1e-9;
+const FILLED = ['review_sentences', 'tweets', 'forum_interventions', 'mastery', 'recommendations'];
 
 /** Every row of every documented view, as sorted text. */
 export async function readViews(location) {
@@ -36,6 +37,9 @@ function close(a, b) {
 
 /** One line for each view that differs. */
 export function differences(expected, found) {
+  const empty = FILLED.find((view) => expected[view].length === 0);
+  if (empty)
+    throw new Error(`The undisturbed run left ${empty} empty, so the comparison would show nothing.`);
   return PUBLIC_VIEWS.flatMap((view) => {
     const [want, got] = [expected[view], found[view]];
     const same = (a, b) => a === b || (a && b && !EXACT.test(view) && close(JSON.parse(a), JSON.parse(b)));
