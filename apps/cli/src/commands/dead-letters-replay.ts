@@ -29,11 +29,12 @@ async function originalsOf(letters: StoredLetter[], settings: Settings): Promise
     settings,
     places.filter((place) => place !== undefined),
   );
-  return letters.map(({ worker, position, payload, payload_digest }, i) => {
+  return letters.map(({ worker, position, payload, payload_size, payload_digest }, i) => {
+    if (payload_size === 0) return 'it has no readable content';
     const isWhole = (bytes: Buffer): boolean => hash('sha256', bytes) === payload_digest;
     const place = places[i];
     const message = place && messages.get(positionOf(place));
-    if (message && (position.includes('#') || isWhole(message.value ?? Buffer.alloc(0))))
+    if (message?.value && (position.includes('#') || isWhole(message.value)))
       return {
         key: message.key,
         value: message.value,
