@@ -1,4 +1,5 @@
 export { Codec } from './codec.js';
+export { FLOW, WORKER_NAMES, type WorkerName } from './flow.js';
 export type * from './generated.js';
 export { digest, Pseudonyms } from './identity.js';
 export { parseJson } from './json.js';

@@ -40,6 +40,7 @@ export default async function migrate(options: StoreOptions & { analystRole?: bo
     note('KAFKA_BROKERS is not set, so no topics were created.');
     return;
   }
-  const created = await new KafkaTransport(settings).createTopics();
+  const { created, retained } = await new KafkaTransport(settings).createTopics();
   await print([`Topics: ${created.length > 0 ? `created ${created.join(', ')}` : 'up to date'}`]);
+  if (retained.length > 0) await print([`Retention: changed on ${retained.join(', ')}`]);
 }

@@ -1,15 +1,21 @@
-import kafkajs, { type Kafka } from 'kafkajs';
-import { log, type Settings, Unavailable, UserError } from '@coursepulse/core';
+import kafkajs, { type Kafka, type KafkaConfig } from 'kafkajs';
+import { log, type Settings, UserError } from '@coursepulse/core';
 import { addDecompressors } from './compression.js';
+import { saslOf, tlsOf } from './credentials.js';
+import { revealErrors } from './hidden-errors.js';
 import { patchKafkajs } from './patches.js';
+
+export { explain } from './failures.js';
 
 addDecompressors();
 patchKafkajs();
+revealErrors();
 
-/** Failed requests, joins and reconnections: kafkajs logs these as errors, then recovers or throws. */
-const ROUTINE = new Set(['Connection', 'BrokerPool', 'Runner', 'Consumer']);
+/** Failed requests, logins, joins and reconnections: kafkajs logs these as errors, then recovers or throws. */
+const ROUTINE = /^(Connection|BrokerPool|Runner|Consumer)$|Authenticator/;
 
-export function createClient({ KAFKA_BROKERS: brokers }: Settings): Kafka {
+export function createClient(settings: Settings, options?: Partial<KafkaConfig>): Kafka {
+  const brokers = settings.KAFKA_BROKERS;
   if (!brokers) {
     throw new UserError(
       'KAFKA_BROKERS is not set. For a local broker, run `npm run kafka` and set it to 127.0.0.1:9092.',
@@ -18,26 +24,16 @@ export function createClient({ KAFKA_BROKERS: brokers }: Settings): Kafka {
   return new kafkajs.Kafka({
     clientId: 'coursepulse',
     brokers,
+    ssl: tlsOf(settings),
+    sasl: saslOf(settings),
     connectionTimeout: 10_000,
     logLevel: kafkajs.logLevel.WARN,
     logCreator:
       () =>
       ({ namespace, log: { message, topic, partition } }) => {
-        if (!ROUTINE.has(namespace))
+        if (!ROUTINE.test(namespace))
           log.warn({ topic: topic as unknown, partition: partition as unknown }, `Kafka: ${message}`);
       },
+    ...options,
   });
-}
-
-/** Sorts a kafkajs failure into one to wait out and one that the user must mend. */
-export function explain(error: unknown): unknown {
-  if (!(error instanceof kafkajs.KafkaJSError)) return error;
-  let cause: Error = error;
-  while (cause.cause instanceof Error) cause = cause.cause;
-  const passing =
-    error instanceof kafkajs.KafkaJSNumberOfRetriesExceeded ||
-    ('retriable' in cause && cause.retriable === true);
-  return passing
-    ? new Unavailable(`Kafka is unavailable: ${cause.message}.`)
-    : new UserError(`Kafka refused: ${cause.message}.`);
 }

@@ -30,15 +30,13 @@ export class KafkaTransport implements Transport {
     });
   }
 
-  createTopics(): Promise<string[]> {
-    return withAdmin(this.kafka, (admin) =>
-      createTopics(admin, this.named(TOPIC_NAMES), this.settings.KAFKA_PARTITIONS),
-    );
+  createTopics(): ReturnType<typeof createTopics> {
+    return withAdmin(this.kafka, (admin) => createTopics(admin, this.named(TOPIC_NAMES), this.settings));
   }
 
-  /** Checks that the brokers answer and that `migrate` has run. */
-  check(): Promise<void> {
-    return withAdmin(this.kafka, (admin) => requireTopics(admin, this.named(TOPIC_NAMES)));
+  /** Checks that the brokers answer and that `migrate` has run. Topics that this user has no right to are passed over. */
+  async check(): Promise<void> {
+    await withAdmin(this.kafka, (admin) => requireTopics(admin, this.named(TOPIC_NAMES)));
   }
 
   /** One request at a time, each acknowledged by all replicas, so a retry can repeat records but not reorder them. */
