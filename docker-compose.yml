@@ -1,16 +1,25 @@
 # Kafka, ClickHouse and every worker on one machine. Ports are published on loopback only.
 name: coursepulse
 
+x-build: &build
+  context: .
+  dockerfile: infra/docker/Dockerfile
+
 x-coursepulse: &coursepulse
-  build:
-    context: .
-    dockerfile: infra/docker/Dockerfile
   init: true
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+  security_opt: ['no-new-privileges:true']
   environment: &environment
     KAFKA_BROKERS: kafka:19092
     CLICKHOUSE_URL: http://coursepulse:${CLICKHOUSE_PASSWORD:-coursepulse}@clickhouse:8123
     COURSEPULSE_PSEUDONYM_KEY: ${COURSEPULSE_PSEUDONYM_KEY:-}
+    KAFKA_RETENTION_DAYS: ${KAFKA_RETENTION_DAYS:-}
+    COURSEPULSE_RETENTION_DAYS: ${COURSEPULSE_RETENTION_DAYS:-}
+    COURSEPULSE_DEAD_LETTER_DAYS: ${COURSEPULSE_DEAD_LETTER_DAYS:-}
 
+# A worker's health check is its image's, which asks /readyz.
 x-worker: &worker
   <<: *coursepulse
   restart: unless-stopped
@@ -62,6 +71,7 @@ services:
 
   migrate:
     <<: *coursepulse
+    build: { <<: *build, target: cli }
     command: ['migrate']
     depends_on:
       kafka:
@@ -71,19 +81,19 @@ services:
 
   preprocessor:
     <<: *worker
-    command: ['worker', 'preprocessor']
+    build: { <<: *build, target: preprocessor }
 
   topic-classifier:
     <<: *worker
-    command: ['worker', 'topic-classifier']
+    build: { <<: *build, target: topic-classifier }
 
   sentiment-scorer:
     <<: *worker
-    command: ['worker', 'sentiment-scorer']
+    build: { <<: *build, target: sentiment-scorer }
 
   forum-curator:
     <<: *worker
-    command: ['worker', 'forum-curator']
+    build: { <<: *build, target: forum-curator }
     environment:
       <<: *environment
       COURSEPULSE_LLM_URL: ${COURSEPULSE_LLM_URL:-}
@@ -101,11 +111,11 @@ services:
 
   knowledge-tracer:
     <<: *worker
-    command: ['worker', 'knowledge-tracer']
+    build: { <<: *build, target: knowledge-tracer }
 
   clickhouse-sink:
     <<: *worker
-    command: ['worker', 'clickhouse-sink']
+    build: { <<: *build, target: clickhouse-sink }
 
 volumes:
   kafka:

@@ -6,13 +6,16 @@ import { scratch } from '../test/support/scratch.js';
 
 const { folder, path } = scratch();
 
-test('docker-compose.yml runs every worker app, and publishes ports on loopback only', () => {
+test('docker-compose.yml runs every worker app from its own image, and publishes ports on loopback only', () => {
   const { services } = parse(readFileSync(bundledPath('docker-compose.yml'), 'utf8'), { merge: true });
   for (const app of readdirSync(bundledPath('apps')).filter((name) => !['cli', 'trainer'].includes(name))) {
     expect(services[app]).toMatchObject({
-      command: ['worker', app],
+      build: { dockerfile: 'infra/docker/Dockerfile', target: app },
       environment: { KAFKA_BROKERS: 'kafka:19092' },
     });
+    expect(readFileSync(bundledPath('infra/docker/Dockerfile'), 'utf8')).toContain(
+      `FROM worker AS ${app}\nCOPY --from=build /images/${app} /app\nENTRYPOINT ["node", "/app/dist/${app}.js"]`,
+    );
   }
   expect(Object.values(services).flatMap(({ ports = [] }) => ports)).toEqual([
     '127.0.0.1:9092:9092',

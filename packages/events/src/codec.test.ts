@@ -1,10 +1,8 @@
-import { once } from 'node:events';
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { json } from 'node:stream/consumers';
 import avro from 'avsc';
 import fc from 'fast-check';
 import { BadRecord, bundledPath, Unavailable } from '@coursepulse/core';
+import { mockRegistry } from '../../../test/support/mock-registry.js';
 import { attempt } from '../../../test/support/records.js';
 import { scratch } from '../../../test/support/scratch.js';
 import { Codec } from './codec.js';
@@ -78,24 +76,13 @@ test('refuses a list that claims a billion items, and JSON nested without end', 
 });
 
 describe('with a schema registry', () => {
-  const registered = [];
-  let status = 200;
-  const server = createServer(async (request, response) => {
-    if (status !== 200) return response.writeHead(status).end();
-    if (request.method === 'POST') {
-      return response.end(
-        JSON.stringify({ id: registered.push({ url: request.url, ...(await json(request)) }) }),
-      );
-    }
-    const found = registered[Number(request.url.split('/').pop()) - 1];
-    return response.writeHead(found ? 200 : 404).end(JSON.stringify(found ?? { error_code: 40403 }));
-  });
-  let confluent;
+  let mock, registered, confluent;
   beforeAll(async () => {
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-    confluent = new Codec({ registry: new SchemaRegistry(`http://127.0.0.1:${server.address().port}`) });
+    mock = await mockRegistry();
+    ({ registered } = mock);
+    confluent = new Codec({ registry: new SchemaRegistry(mock.url) });
   });
-  afterAll(() => server.close());
+  afterAll(() => mock.close());
 
   test("writes the Confluent wire format, and registers the schema's whole text", async () => {
     const bytes = (await confluent.encoder('attempts.clean'))(attempt(1));
@@ -126,7 +113,7 @@ describe('with a schema registry', () => {
     await expect(confluent.decode('raw.tweets', bytes)).rejects.toThrow(
       new BadRecord('schema 99 is not in the registry'),
     );
-    status = 503;
+    mock.status = 503;
     await expect(confluent.decode('raw.tweets', bytes)).rejects.toBeInstanceOf(Unavailable);
   });
 });
