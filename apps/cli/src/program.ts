@@ -3,6 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { Argument, Command } from 'commander';
 import { bundledPath } from '@coursepulse/core';
 import { addAnswers } from './analyst-commands.js';
+import { addDoctor } from './doctor/options.js';
 import { addForum } from './forum-options.js';
 import { lazy } from './lazy.js';
 import { addModels } from './model-commands.js';
@@ -56,6 +57,7 @@ function addKafka(cli: Command): void {
     .description('create or upgrade the ClickHouse tables, and the topics if KAFKA_BROKERS is set')
     .option('--analyst-role', 'on a server, also create a role that can only read the views')
     .action(lazy(() => import('./commands/migrate.js')));
+  addDoctor(cli);
   cli
     .command('worker')
     .description('run one worker until it is stopped')
