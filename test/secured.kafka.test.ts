@@ -270,8 +270,13 @@ describe("each worker, from its image's folder, unprivileged, with the documente
           /tensorflow|tfjs|trainer|chdb|\.dll$|(win32|android|musl).*\.node$/.test(each),
         ),
       ).toEqual([]);
-      const labels = ['topic-classifier', 'sentiment-scorer', 'forum-curator'].includes(name);
-      expect([name, files.includes('models')]).toEqual([name, labels]);
+      const users = {
+        models: ['topic-classifier', 'sentiment-scorer', 'forum-curator'],
+        'models/sentiment': ['sentiment-scorer'],
+        'models/forum': ['forum-curator'],
+      };
+      for (const [model, names] of Object.entries(users))
+        expect([name, model, files.includes(model)]).toEqual([name, model, names.includes(name)]);
     }
   });
 

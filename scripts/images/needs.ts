@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { bundledPath } from '@coursepulse/core';
@@ -30,11 +31,17 @@ async function bundle(name: string): Promise<Map<string, string>> {
   return new Map(texts.filter(([path]) => reached.has(path)));
 }
 
-/** The paths that code hands to `bundledPath`, as far as their parts are literal. */
-function filesNamedIn(code: string): string[] {
-  return [...code.matchAll(/\bbundledPath\d*\(\s*((?:"[^"]+",?\s*)+)/g)].map(([, parts]) =>
-    parts!.match(/(?<=")[^",\s]+(?=")/g)!.join('/'),
-  );
+/**
+ * The paths that one source file hands to `bundledPath`. A last part that is a variable stands for those of the
+ * folder's entries that the file spells, or else for all of them.
+ */
+function filesNamedIn(source: string): string[] {
+  return [...source.matchAll(/\bbundledPath\d*\(\s*((?:"[^"]+",?\s*)+)(.)/g)].flatMap(([, parts, next]) => {
+    const path = parts!.match(/(?<=")[^",\s]+(?=")/g)!.join('/');
+    const spelt =
+      next === ')' ? [] : readdirSync(bundledPath(path)).filter((name) => source.includes(`"${name}"`));
+    return spelt.length > 0 ? spelt.map((name) => `${path}/${name}`) : [path];
+  });
 }
 
 /** Read off the bundled code: the files and packages that it names, and those of any thread that it starts. */
@@ -44,7 +51,8 @@ export async function needsOf(app: string): Promise<Needs> {
   for (const entry of entries) {
     for (const [path, code] of await bundle(entry)) {
       needs.code.set(path, code);
-      for (const file of filesNamedIn(code)) {
+      // esbuild puts each source file's path above its code.
+      for (const file of code.split(/^\/\/ \S+$/m).flatMap(filesNamedIn)) {
         const other = /^dist\/(.+)\.js$/.exec(file)?.[1];
         if (!other) needs.files.add(file);
         // A class that can both fit and predict names the trainer, but no worker fits.

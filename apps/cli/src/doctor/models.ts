@@ -11,8 +11,8 @@ export function checksums(): Verdict {
 }
 
 export async function inference(): Promise<Verdict> {
-  const classifier = await Classifier.open(ModelDirectory.read(bundledFolder()), 1);
-  await classifier.close();
+  const classifier = Classifier.bundled(1);
+  await classifier.score(['ready']).finally(() => classifier.close());
   return ok(`${classifier.version} scored a text`);
 }
 
