@@ -7,16 +7,9 @@ import { addDoctor } from './doctor/options.js';
 import { addForum } from './forum-options.js';
 import { lazy } from './lazy.js';
 import { addModels } from './model-commands.js';
+import { addOperations } from './operation-commands.js';
 import { DEFAULT_DATA, wholeNumber, withInputs, withModel, withStore, withTable } from './options.js';
-
-const WORKERS = [
-  'preprocessor',
-  'topic-classifier',
-  'sentiment-scorer',
-  'forum-curator',
-  'knowledge-tracer',
-  'clickhouse-sink',
-];
+import { WORKERS } from './workers.js';
 
 function addAnalysis(cli: Command): void {
   cli.commandsGroup('Analyse files:');
@@ -101,5 +94,6 @@ export function program(): Command {
   addForum(cli);
   addModels(cli);
   addKafka(cli);
+  addOperations(cli);
   return cli;
 }

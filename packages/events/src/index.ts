@@ -15,3 +15,4 @@ export {
   type Topic,
   TOPIC_NAMES,
 } from './topics.js';
+export * from './withdrawal.js';
