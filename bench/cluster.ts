@@ -74,14 +74,18 @@ export class Cluster {
   async join(group: string, commands: Command[]): Promise<Started[]> {
     const members = commands.map((command) => start(command, this.env));
     this.started.push(...members);
-    await until(`the group ${group}`, async () => {
-      const described = await this.admin
-        .describeGroups([this.env.KAFKA_TOPIC_PREFIX + group])
-        .catch(() => undefined);
-      return (
-        described?.groups[0]?.state === 'Stable' && described.groups[0].members.length === members.length
-      );
-    });
+    await until(
+      `the group ${group}`,
+      async () => {
+        const described = await this.admin
+          .describeGroups([this.env.KAFKA_TOPIC_PREFIX + group])
+          .catch(() => undefined);
+        return (
+          described?.groups[0]?.state === 'Stable' && described.groups[0].members.length === members.length
+        );
+      },
+      members,
+    );
     return members;
   }
 

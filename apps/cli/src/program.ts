@@ -3,19 +3,13 @@ import { pathToFileURL } from 'node:url';
 import { Argument, Command } from 'commander';
 import { bundledPath } from '@coursepulse/core';
 import { addAnswers } from './analyst-commands.js';
+import { addDoctor } from './doctor/options.js';
 import { addForum } from './forum-options.js';
 import { lazy } from './lazy.js';
 import { addModels } from './model-commands.js';
+import { addOperations } from './operation-commands.js';
 import { DEFAULT_DATA, wholeNumber, withInputs, withModel, withStore, withTable } from './options.js';
-
-const WORKERS = [
-  'preprocessor',
-  'topic-classifier',
-  'sentiment-scorer',
-  'forum-curator',
-  'knowledge-tracer',
-  'clickhouse-sink',
-];
+import { WORKERS } from './workers.js';
 
 function addAnalysis(cli: Command): void {
   cli.commandsGroup('Analyse files:');
@@ -56,6 +50,7 @@ function addKafka(cli: Command): void {
     .description('create or upgrade the ClickHouse tables, and the topics if KAFKA_BROKERS is set')
     .option('--analyst-role', 'on a server, also create a role that can only read the views')
     .action(lazy(() => import('./commands/migrate.js')));
+  addDoctor(cli);
   cli
     .command('worker')
     .description('run one worker until it is stopped')
@@ -99,5 +94,6 @@ export function program(): Command {
   addForum(cli);
   addModels(cli);
   addKafka(cli);
+  addOperations(cli);
   return cli;
 }

@@ -1,5 +1,6 @@
 import { workerData } from 'node:worker_threads';
 import ort from 'onnxruntime-node';
+import type { Settings } from '@coursepulse/core';
 import type { Network, Reader, Task } from './runner.js';
 import { openSession } from './session.js';
 import { tokeniserFor } from './tokenise.js';
@@ -16,7 +17,7 @@ interface Window {
   values?: Float64Array;
 }
 
-const [, network] = workerData as [unknown, Network];
+const [, network] = workerData as [unknown, Network & { device: Settings['COURSEPULSE_DEVICE'] }];
 const tokenise = await tokeniserFor(network.view);
 const sessions: Partial<Record<Reader, ort.InferenceSession>> = {};
 
@@ -56,7 +57,11 @@ async function runBatch(session: ort.InferenceSession, windows: Window[], length
  * int8 scales taken for each token, no arithmetic depends on batch-mates.
  */
 export default async function run({ texts, reader }: Task): Promise<Float32Array> {
-  const session = (sessions[reader] ??= await openSession(network[reader]!, network.precision));
+  const session = (sessions[reader] ??= await openSession(
+    network[reader]!,
+    network.precision,
+    network.device,
+  ));
   const byLength = new Map<number, Window[]>();
   const all: Window[] = [];
   (await tokenise(texts)).forEach((windows, text) => {
