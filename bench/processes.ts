@@ -12,7 +12,8 @@ export type Environment = Record<string, string>;
 
 export const COURSEPULSE: Command = [process.execPath, bundledPath('apps/cli/bin/coursepulse.js')];
 
-const SAMPLE_MS = 250;
+/** Reading a process's memory takes milliseconds, so samples are skipped to keep it within this share of the time. */
+const [SAMPLE_MS, SAMPLING_SHARE] = [200, 0.02];
 const PATIENCE_MS = 600_000;
 /** The user's own servers must never be benchmarked, or written to. */
 const OWN_SETTING = /^(?:KAFKA_|CLICKHOUSE_|SCHEMA_REGISTRY_|COURSEPULSE_(?!CACHE|THREADS))/;
@@ -54,14 +55,16 @@ export async function measure(
 ): Promise<{ seconds: number; bytes: number }> {
   const began = performance.now();
   let bytes = 0;
-  const sampler = setInterval(
-    () =>
-      (bytes = Math.max(
-        bytes,
-        sum(processes, ({ child }) => bytesOf(child.pid!)),
-      )),
-    SAMPLE_MS,
-  );
+  let sampling = 0;
+  const sampler = setInterval(() => {
+    const now = performance.now();
+    if (sampling > SAMPLING_SHARE * (now - began)) return;
+    bytes = Math.max(
+      bytes,
+      sum(processes, ({ child }) => bytesOf(child.pid!)),
+    );
+    sampling += performance.now() - now;
+  }, SAMPLE_MS);
   await work.finally(() => clearInterval(sampler));
   return { seconds: (performance.now() - began) / 1_000, bytes };
 }
@@ -123,6 +126,8 @@ export async function until(
 ): Promise<void> {
   const failure = Promise.race(needed.map(({ ended }) => ended));
   failure.catch(() => undefined);
-  for (const began = Date.now(); !(await done()); await Promise.race([setTimeout(100), failure]))
+  for (const began = Date.now(); !(await done());) {
     if (Date.now() - began > PATIENCE_MS) throw new Error(`Gave up waiting for ${what}.`);
+    await Promise.race([setTimeout(100), failure]);
+  }
 }

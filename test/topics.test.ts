@@ -118,3 +118,15 @@ test('only the trainer can reach the code that loads TensorFlow', () => {
   const entries = readdirSync(bundledPath('dist')).filter((name) => name.endsWith('.js'));
   expect(entries.filter((name) => loads(bundledPath('dist', name)))).toEqual(['trainer.js']);
 });
+
+test('a file of many blocks is labelled in order', async () => {
+  const ids = Array.from({ length: 6_000 }, (_, i) => `r${i}`);
+  const rows = ids.map(
+    (id, i) =>
+      `${id},${i % 2 ? 'The quizzes were graded unfairly.' : 'The professor explains everything patiently.'},${'x'.repeat(40)}\n`,
+  );
+  const labels = jsonLines(await ok(['label', 'topic', file(`review_id,text,padding\n${rows.join('')}`)]));
+  expect(labels.map(({ review_id, topic }) => [review_id, topic])).toEqual(
+    ids.map((id, i) => [id, i % 2 ? 'assessment' : 'instructor']),
+  );
+});

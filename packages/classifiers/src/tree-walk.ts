@@ -50,13 +50,20 @@ const [CELLS_A_NODE, SHORTEST_RUN] = [48, 8];
  * Lets a walk pass over a long run. For the run's first node, `tables` gives the place in `firsts` of the first node
  * that asks for each feature, and then of the run's leaf. `again` is the next node of the run that asks for the same.
  */
-function indexOfRuns(feature: Int32Array, features: number): Record<'tables' | 'firsts' | 'again', Int32Array> {
+function indexOfRuns(
+  feature: Int32Array,
+  features: number,
+): Record<'tables' | 'firsts' | 'again', Int32Array> {
   const runs: [head: number, leaf: number][] = [];
   for (let head = 0, leaf; head < feature.length; head = leaf + 1) {
     leaf = feature.indexOf(-1, head);
     if ((leaf - head) * CELLS_A_NODE >= features && leaf - head >= SHORTEST_RUN) runs.push([head, leaf]);
   }
-  const [tables, again, firsts] = [new Int32Array(feature.length).fill(-1), new Int32Array(feature.length), new Int32Array(runs.length * (features + 1))];
+  const [tables, again, firsts] = [
+    new Int32Array(feature.length).fill(-1),
+    new Int32Array(feature.length),
+    new Int32Array(runs.length * (features + 1)),
+  ];
   runs.forEach(([head, leaf], run) => {
     const table = (tables[head] = run * (features + 1));
     firsts.fill(leaf, table, table + features + 1);
@@ -69,7 +76,10 @@ function indexOfRuns(feature: Int32Array, features: number): Record<'tables' | '
 }
 
 /** For each sample, the mean over the trees of the shares at the leaf that it reaches. */
-export function meanShares(trees: Trees, { features, classes }: Dimensions): (samples: readonly Sample[]) => Float64Array[] {
+export function meanShares(
+  trees: Trees,
+  { features, classes }: Dimensions,
+): (samples: readonly Sample[]) => Float64Array[] {
   const { roots, feature, threshold, onward } = inWalkingOrder(trees);
   const { tables, firsts, again } = indexOfRuns(feature, features);
   const { shares } = trees;
@@ -101,7 +111,8 @@ export function meanShares(trees: Trees, { features, classes }: Dimensions): (sa
         for (let j = 0; j < indices.length; j++) dense[indices[j]!] = values[j]!;
         let node = exitOf(root, indices);
         while (feature[node]! >= 0) node = exitOf(onward[node]!, indices);
-        for (let k = 0; k < classes; k++) means[i]![k]! += shares[onward[node]! * classes + k]! / roots.length;
+        for (let k = 0; k < classes; k++)
+          means[i]![k]! += shares[onward[node]! * classes + k]! / roots.length;
         for (let j = 0; j < indices.length; j++) dense[indices[j]!] = 0;
       }
     }

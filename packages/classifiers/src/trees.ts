@@ -17,7 +17,9 @@ function stateOf({ feature, threshold, below, shares }: Nodes, roots: number[]):
   };
 }
 
-const open = (trees: Trees, dimensions: Dimensions): Predictor => ({ predict: meanShares(trees, dimensions) });
+const open = (trees: Trees, dimensions: Dimensions): Predictor => ({
+  predict: meanShares(trees, dimensions),
+});
 const weightsOf = ({ samples }: TrainingSet): Float64Array =>
   Float64Array.from(samples, ({ weight }) => weight);
 
@@ -83,6 +85,8 @@ export const adaBoost: Algorithm<Trees> = {
 
   open(trees, dimensions) {
     const says = meanShares(trees, dimensions);
-    return { predict: (samples) => says(samples).map((each) => softmax(each.map((say) => say * dimensions.classes))) };
+    return {
+      predict: (samples) => says(samples).map((each) => softmax(each.map((say) => say * dimensions.classes))),
+    };
   },
 };

@@ -1,7 +1,9 @@
 import { Classifier } from '@coursepulse/inference';
 import { detectLanguage } from '@coursepulse/text';
 import { documentOf } from './encoded.js';
-import { SentimentLabeller } from './labeller.js';
+import { OWN, SentimentLabeller, TAUGHT } from './labeller.js';
+import { saveSentiment } from './model-format.js';
+import { DEFAULT_RECIPE, trainEnsemble } from './train.js';
 import { keywordFilter } from './tweets.js';
 
 const encoder = Classifier.bundled(1);
@@ -88,4 +90,34 @@ test('keywords match whole words in any case, and inside hashtags', () => {
     'class online',
   ];
   expect(texts.map(wanted)).toEqual([true, true, true, false, false, false]);
+});
+
+test('the encoder is spared the texts that a vote judges alone', async () => {
+  const examples = ['positive', 'negative'].flatMap((sentiment) =>
+    ['lab', 'quiz', 'talk', 'book'].map((noun) => ({
+      text: `${sentiment === 'positive' ? 'wicked' : 'mid'} ${noun}`,
+      sentiment,
+      voices: {},
+    })),
+  );
+  const { ensemble } = await trainEnsemble(
+    examples,
+    examples.map((_, i) => i % 2),
+    { ...DEFAULT_RECIPE, classifiers: ['lr'], combine: 'vote' },
+  );
+  const model = saveSentiment({ name: TAUGHT, ensembles: { [OWN]: ensemble } }, '');
+  const read = [];
+  const watched = Object.assign(Object.create(encoder), {
+    readSentences: (texts, wanted) => (read.push(...texts), encoder.readSentences(texts, wanted)),
+  });
+  const reviews = ['The exam is wicked', 'Muy malo todo el curso'].map((text) => document('review', text));
+  const wholes = async (models) =>
+    (await (await SentimentLabeller.open(watched, { models, keywords: [] })).label(reviews)).map(
+      ({ whole }) => whole,
+    );
+
+  const alone = await wholes({ review: model, sentence: model });
+  expect([alone.map(({ sentiment }) => sentiment), read]).toEqual([['positive', 'unscored'], []]);
+  expect(await wholes({ review: model })).toEqual(alone);
+  expect(read).toHaveLength(2);
 });

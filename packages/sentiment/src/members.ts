@@ -68,9 +68,9 @@ export async function openMembers(
   return {
     async opinions(texts) {
       const samples = texts.map(({ text, view = viewOf(text) }) => {
- const { indices, values } = features.rowOf(view);
- return { indices, values, text };
-});
+        const { indices, values } = features.rowOf(view);
+        return { indices, values, text };
+      });
       const opinions = texts.map((): Opinions => ({}));
       for (const [name, predictor] of predictors) {
         (await predictor.predict(samples)).forEach(

@@ -46,7 +46,9 @@ export interface Standing {
 }
 
 function meanOver(axes: readonly number[], values: Float64Array): number {
-  return axes.reduce((sum, axis) => sum + values[axis]!, 0) / axes.length;
+  let sum = 0;
+  for (const axis of axes) sum += values[axis]!;
+  return sum / axes.length;
 }
 
 /** DKT-CF: exercises whose predicted success, by a blend of own and similar learners' knowledge, lies in a band. */
@@ -82,11 +84,10 @@ export class Recommender {
 
   standing(own: Float64Array, ownShare: number = this.policy.ownShare): Standing {
     const group = this.neighbours.groupOf(own);
-    return {
-      own,
-      group,
-      blended: group?.map((level, i) => ownShare * own[i]! + (1 - ownShare) * level) ?? own,
-    };
+    if (!group) return { own, blended: own };
+    const blended = new Float64Array(own.length);
+    for (let i = 0; i < own.length; i++) blended[i] = ownShare * own[i]! + (1 - ownShare) * group[i]!;
+    return { own, group, blended };
   }
 
   /** The predicted success at a question whose skills are all known. */
@@ -104,22 +105,26 @@ export class Recommender {
   /** Skills that the learner has begun come first, the weakest first, and then the course's most used. Each gets a turn. */
   recommend(course: string, elo: Elo, knowledge: Float64Array): Recommendation[] {
     const standing = this.standing(knowledge);
-    const begun = this.catalogue.axes.map((skill) => elo.evidence(skill) > 0);
-    const shelves = this.shelves.get(course) ?? [];
-    const isBegun = ({ axes }: Shelf): boolean => axes.every((axis) => begun[axis]);
-    const weakestFirst = shelves
-      .filter(isBegun)
-      .sort((a, b) => meanOver(a.axes, knowledge) - meanOver(b.axes, knowledge));
+    const begun: { shelf: Shelf; level: number }[] = [];
+    const others: Shelf[] = [];
+    for (const shelf of this.shelves.get(course) ?? []) {
+      if (shelf.axes.every((axis) => elo.evidence(this.catalogue.axes[axis]!) > 0))
+        begun.push({ shelf, level: meanOver(shelf.axes, knowledge) });
+      else others.push(shelf);
+    }
+    const weakestFirst = begun.sort((a, b) => a.level - b.level).map(({ shelf }) => shelf);
 
     const chosen: Recommendation[] = [];
-    for (const tier of [weakestFirst, shelves.filter((shelf) => !isBegun(shelf))]) {
-      const queue: { shelf: Shelf; offers?: Iterator<Offer, undefined> }[] = tier.map((shelf) => ({ shelf }));
-      for (const turn of queue) {
+    for (const tier of [weakestFirst, others]) {
+      const again: Iterator<Offer, undefined>[] = [];
+      for (let turn = 0; turn < tier.length + again.length; turn++) {
         if (chosen.length === this.policy.count) return chosen;
-        const { value: offer } = (turn.offers ??= this.inBand(turn.shelf, standing, elo)).next();
+        const offers =
+          turn < tier.length ? this.inBand(tier[turn]!, standing, elo) : again[turn - tier.length]!;
+        const { value: offer } = offers.next();
         if (!offer) continue;
         chosen.push(this.explained(offer, standing, elo));
-        queue.push(turn);
+        again.push(offers);
       }
     }
     return chosen;
