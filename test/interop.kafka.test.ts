@@ -135,7 +135,7 @@ test('the examples follow edits, deletions and forgetting, and no replay undoes 
   const envelope = {
     ...record.envelope,
     deleted: true,
-    version: { ...record.envelope.version, revision: 2 ** 52 },
+    version: { ...record.envelope.version, revision: 9e15 },
   };
   const transport = new KafkaTransport(readSettings(env));
   await transport.publish([

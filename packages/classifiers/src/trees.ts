@@ -1,19 +1,11 @@
 import { range, sum } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import { argmax, softmax } from '@coursepulse/inference';
-import {
-  type Algorithm,
-  type Dimensions,
-  type Predictor,
-  rowByRow,
-  type Sample,
-  type TrainingSet,
-} from './shape.js';
+import { type Algorithm, type Dimensions, type Predictor, type TrainingSet } from './shape.js';
 import { type Nodes, TreeGrower } from './tree-grower.js';
+import { meanShares, type Trees } from './tree-walk.js';
 
 const [FOREST_TREES, BOOSTING_ROUNDS] = [100, 50];
-
-type Trees = Record<'roots' | 'feature' | 'below', Int32Array> & Record<'threshold' | 'shares', Float32Array>;
 
 function stateOf({ feature, threshold, below, shares }: Nodes, roots: number[]): Trees {
   return {
@@ -25,25 +17,7 @@ function stateOf({ feature, threshold, below, shares }: Nodes, roots: number[]):
   };
 }
 
-/** The mean, over the trees, of the shares at the leaf that a sample reaches. */
-function meanShares(
-  { roots, feature, below, threshold, shares }: Trees,
-  { features, classes }: Dimensions,
-): (sample: Sample) => Float64Array {
-  const dense = new Float32Array(features);
-  return ({ indices, values }) => {
-    indices.forEach((index, j) => (dense[index] = values[j]!));
-    const mean = new Float64Array(classes);
-    for (let node of roots) {
-      while (feature[node]! >= 0) node = below[node]! + Number(dense[feature[node]!]! > threshold[node]!);
-      for (let k = 0; k < classes; k++) mean[k]! += shares[node * classes + k]! / roots.length;
-    }
-    for (const index of indices) dense[index] = 0;
-    return mean;
-  };
-}
-
-const open = (trees: Trees, dimensions: Dimensions): Predictor => rowByRow(meanShares(trees, dimensions));
+const open = (trees: Trees, dimensions: Dimensions): Predictor => ({ predict: meanShares(trees, dimensions) });
 const weightsOf = ({ samples }: TrainingSet): Float64Array =>
   Float64Array.from(samples, ({ weight }) => weight);
 
@@ -109,6 +83,6 @@ export const adaBoost: Algorithm<Trees> = {
 
   open(trees, dimensions) {
     const says = meanShares(trees, dimensions);
-    return rowByRow((sample) => softmax(says(sample).map((say) => say * dimensions.classes)));
+    return { predict: (samples) => says(samples).map((each) => softmax(each.map((say) => say * dimensions.classes))) };
   },
 };

@@ -1,13 +1,15 @@
-import { UserError } from '@coursepulse/core';
-import { documentOf } from '@coursepulse/sentiment/documents';
+import { readSettings, UserError } from '@coursepulse/core';
+import { Classifier } from '@coursepulse/inference';
 import { LeftOut } from '../left-out.js';
 import type { ModelOptions, TableOptions } from '../options.js';
 import { print } from '../output.js';
-import { readTextRows, type TextRow } from '../text-rows.js';
+import type { TextRow } from '../text-rows.js';
 
 type Options = ModelOptions & TableOptions & { binary?: boolean };
 
 const KIND_OF = { topic: 'review', sentiment: 'review', tweet: 'tweet', post: 'post' } as const;
+
+const BLOCKS_AHEAD = 3;
 
 async function printLabels(
   blocks: AsyncIterable<TextRow[]>,
@@ -15,8 +17,7 @@ async function printLabels(
 ): Promise<void> {
   const leftOut = new LeftOut();
   let usable = 0;
-  for await (const rows of blocks) {
-    const labels = await labelRows(rows);
+  const show = async (rows: TextRow[], labels: object[]): Promise<void> => {
     for (const { line, error } of rows) {
       if (error) leftOut.add(line, error);
       else usable++;
@@ -26,16 +27,30 @@ async function printLabels(
         JSON.stringify({ ...columns, text, language, ...labels[i], error }),
       ),
     );
+  };
+  // Blocks are read and printed while the models' threads work on others. Each is printed after the one before.
+  const shown: Promise<void>[] = [];
+  try {
+    for await (const rows of blocks) {
+      const last = Promise.all([labelRows(rows), shown.at(-1)]).then(([labels]) => show(rows, labels));
+      // A failure passes down the chain, and is thrown where that is awaited.
+      last.catch(() => undefined);
+      if (shown.push(last) > BLOCKS_AHEAD) await shown.shift();
+    }
+  } finally {
+    await shown.at(-1);
   }
   leftOut.report();
   if (usable === 0) throw new UserError('No row was usable.');
 }
 
-export default async function label(
+async function labelFile(
   task: keyof typeof KIND_OF,
   file: string,
   options: Options,
+  encoder?: Classifier,
 ): Promise<void> {
+  const { readTextRows } = await import('../text-rows.js');
   const kind = KIND_OF[task];
   const blocks = readTextRows(
     file,
@@ -44,7 +59,7 @@ export default async function label(
   );
   if (task === 'topic') {
     if (options.binary) throw new UserError('--binary applies to sentiment, not to topics.');
-    const model = await (await import('../topic-model.js')).openTopicModel(options);
+    const model = await (await import('../topic-model.js')).openTopicModel(options, encoder);
     const classify = async (rows: TextRow[]): Promise<object[]> =>
       (await model.classify(rows)).map((topic) => ({ ...topic, topic_model: model.version }));
     return printLabels(blocks, classify).finally(() => model.close());
@@ -55,13 +70,30 @@ export default async function label(
       printLabels(blocks, async (rows) => (await judge(rows, options.binary)).map(({ labels }) => labels)),
     );
   }
-  return (await import('../sentiment-model.js')).withSentiment(options, (labeller) =>
-    printLabels(blocks, async (rows) => {
-      const labels = await labeller.label(
-        rows.map((row) => documentOf(kind, row)),
-        options.binary,
-      );
-      return labels.map(({ whole, tweet }) => ({ ...whole, ...tweet }));
-    }),
+  const { documentOf } = await import('@coursepulse/sentiment/documents');
+  return (await import('../sentiment-model.js')).withSentiment(
+    options,
+    (labeller) =>
+      printLabels(blocks, async (rows) => {
+        const labels = await labeller.label(
+          rows.map((row) => documentOf(kind, row)),
+          options.binary,
+        );
+        return labels.map(({ whole, tweet }) => ({ ...whole, ...tweet }));
+      }),
+    encoder,
   );
+}
+
+export default async function label(
+  task: keyof typeof KIND_OF,
+  file: string,
+  options: Options,
+): Promise<void> {
+  // The networks load on their own thread, while this one loads its libraries and opens the store.
+  const encoder =
+    options.model === undefined && task !== 'post'
+      ? Classifier.bundled(readSettings().COURSEPULSE_THREADS).warm()
+      : undefined;
+  await labelFile(task, file, options, encoder).finally(() => encoder?.close());
 }
