@@ -35,7 +35,7 @@ evaluate topic %sentences
 evaluate sentiment %sentences --no-grid
 evaluate post %posts --no-settings
 evaluate tracing %attempts
-evaluate agreement %sentences topic topic`.split('\n');
+evaluate agreement %sentences topic sentiment`.split('\n');
 const QUERY = 'SELECT topic, sentiment, count() FROM review_sentences GROUP BY ALL';
 
 const [folder = ''] = program
@@ -101,7 +101,7 @@ async function argumentsOf(command: string, size: number): Promise<string[] | un
 const table: Table = { title: 'Seconds for each command', rows: [] };
 for (const command of COMMANDS.filter((each) => new RegExp(options.only).test(each))) {
   const name = command
-    .replace(/ (?:--\w+ )?>\S+| %\w+| QUERY| topic topic/g, '')
+    .replace(/ (?:--\w+ )?>\S+| %\w+| QUERY| topic sentiment/g, '')
     .replace(/ --data @\w+/, command.startsWith('label') ? ' --data' : '');
   const row: Table['rows'][number] = { command: `\`${name}\`` };
   let [before, last] = [undefined, undefined] as ({ size: number; seconds: number } | undefined)[];

@@ -1,4 +1,4 @@
-import { median } from 'd3-array';
+import { least } from 'd3-array';
 import { csvFile, type Data, macroF1, type Row } from './data.js';
 import { nodePackages, peerFile, python, topicPeer } from './install.js';
 import { type Command, COURSEPULSE, type Finished, run, scratch } from './processes.js';
@@ -18,11 +18,12 @@ interface Contender {
   rows: Row[];
 }
 
-async function typical(command: Command): Promise<Finished> {
+/** Noise only ever adds time. */
+async function fastest(command: Command): Promise<Finished> {
   const runs: Finished[] = [];
   for (let spent = 0; runs.length < MAX_RUNS && spent < REPEAT_WITHIN; spent += runs.at(-1)!.seconds)
     runs.push(await run(command));
-  return { ...runs[0]!, seconds: median(runs, ({ seconds }) => seconds)! };
+  return least(runs, ({ seconds }) => seconds)!;
 }
 
 /** The first contender is coursepulse. A rate leaves out start-up, which is the time for ten rows. */
@@ -31,8 +32,8 @@ async function race(title: string, data: Data, column: string, contenders: Conte
   let own: number | undefined;
   for (const { name, command, rows: input } of contenders) {
     const labels = await run([...command, data.path('reviews/sentences-test')]);
-    const few = await typical([...command, csvFile(input.slice(0, FEW))]);
-    const all = await typical([...command, csvFile(input)]);
+    const few = await fastest([...command, csvFile(input.slice(0, FEW))]);
+    const all = await fastest([...command, csvFile(input)]);
     if (all.stdout().trim().split('\n').length !== input.length)
       throw new Error(`${name} did not label every row.`);
     const rate = (input.length - FEW) / (all.seconds - few.seconds);

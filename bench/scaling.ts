@@ -6,6 +6,7 @@ import { COURSEPULSE, until } from './processes.js';
 import { count, ratio, rounded, type Table } from './table.js';
 
 const WORKER = 'topic-classifier';
+const REVIEWS = 12_000;
 
 /** The seconds that so many workers, each held to a core of its own, take over a backlog of cleaned reviews. */
 function timeOf(workers: number, warmUp: Row[], reviews: Row[]): Promise<number> {
@@ -32,7 +33,7 @@ export async function scaling(data: Data): Promise<Table> {
   const [train, test] = [await data.reviews('train'), await data.reviews('test')];
   const [warmUp, reviews] = [
     train.slice(0, 3 * WARM_UP.review),
-    [...test, ...train.slice(3 * WARM_UP.review)],
+    [...test, ...train.slice(3 * WARM_UP.review)].slice(0, REVIEWS),
   ];
   const times = [await timeOf(1, warmUp, reviews), await timeOf(2, warmUp, reviews)];
   return {
