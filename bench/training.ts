@@ -74,7 +74,7 @@ export async function training(data: Data, trained: Trained): Promise<Table> {
     await python('fine_tune.py'),
   ];
   const pairs: Record<string, Pair> = {
-    '`train tracing`, 220,070 attempts, 8 epochs': await trained.tracing(),
+    '`train tracing`, ASSISTments 2009, 8 epochs': await trained.tracing(),
     '`train topic --fine-tune`, MiniLM-L6, 1,500 sentences, 1 epoch': await pair(
       ['topic', file, '--encoder', 'sentence-transformers/all-MiniLM-L6-v2', '--epochs', '1'],
       () => [...script, file],

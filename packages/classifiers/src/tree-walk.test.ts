@@ -25,14 +25,13 @@ function walked({ roots, feature, below, threshold, shares }, { indices, values 
   return range(3).map((k) => leaves.reduce((sum, leaf) => sum + shares[3 * leaf + k] / leaves.length, 0));
 }
 
-// Random labels on sparse rows grow long runs that ask for a feature more than once.
 test.each([
   ['a tree', decisionTree],
   ['a forest', randomForest],
-])('passing over runs reaches the same leaves of %s', (_, algorithm) => {
+])('the renumbered walk reaches the same leaves of %s', (_, algorithm) => {
   const trees = algorithm.fit({ ...dimensions, samples: range(300).map(sample), seed: 1 });
   const unseen = range(200).map(sample);
-  expect(meanShares(trees, dimensions)(unseen).map((shares) => [...shares])).toEqual(
+  expect(unseen.map(meanShares(trees, dimensions)).map((shares) => [...shares])).toEqual(
     unseen.map((each) => walked(trees, each)),
   );
 });

@@ -43,79 +43,25 @@ function inWalkingOrder({
   return walk;
 }
 
-/** A run of nodes, each below the last, is indexed if that takes no more than so many cells a node, and it is not too short. */
-const [CELLS_A_NODE, SHORTEST_RUN] = [48, 8];
-
-/**
- * Lets a walk pass over a long run. For the run's first node, `tables` gives the place in `firsts` of the first node
- * that asks for each feature, and then of the run's leaf. `again` is the next node of the run that asks for the same.
- */
-function indexOfRuns(
-  feature: Int32Array,
-  features: number,
-): Record<'tables' | 'firsts' | 'again', Int32Array> {
-  const runs: [head: number, leaf: number][] = [];
-  for (let head = 0, leaf; head < feature.length; head = leaf + 1) {
-    leaf = feature.indexOf(-1, head);
-    if ((leaf - head) * CELLS_A_NODE >= features && leaf - head >= SHORTEST_RUN) runs.push([head, leaf]);
-  }
-  const [tables, again, firsts] = [
-    new Int32Array(feature.length).fill(-1),
-    new Int32Array(feature.length),
-    new Int32Array(runs.length * (features + 1)),
-  ];
-  runs.forEach(([head, leaf], run) => {
-    const table = (tables[head] = run * (features + 1));
-    firsts.fill(leaf, table, table + features + 1);
-    for (let node = leaf - 1; node >= head; node--) {
-      again[node] = firsts[table + feature[node]!]!;
-      firsts[table + feature[node]!] = node;
-    }
-  });
-  return { tables, firsts, again };
-}
-
-/** For each sample, the mean over the trees of the shares at the leaf that it reaches. */
+/** The mean, over the trees, of the shares at the leaf that a sample reaches. */
 export function meanShares(
   trees: Trees,
   { features, classes }: Dimensions,
-): (samples: readonly Sample[]) => Float64Array[] {
+): (sample: Sample) => Float64Array {
   const { roots, feature, threshold, onward } = inWalkingOrder(trees);
-  const { tables, firsts, again } = indexOfRuns(feature, features);
   const { shares } = trees;
   const dense = new Float32Array(features);
-
-  /** The node at which a row leaves the run that begins at `head`. The row is also in `dense`. */
-  function exitOf(head: number, indices: Int32Array): number {
-    const table = tables[head]!;
-    let exit = head;
-    if (table < 0) {
-      while (feature[exit]! >= 0 && dense[feature[exit]!]! <= threshold[exit]!) exit++;
-      return exit;
+  return ({ indices, values }) => {
+    for (let j = 0; j < indices.length; j++) dense[indices[j]!] = values[j]!;
+    const mean = new Float64Array(classes);
+    for (let tree = 0; tree < roots.length; tree++) {
+      let node = roots[tree]!;
+      for (let asked; (asked = feature[node]!) >= 0;)
+        node = dense[asked]! > threshold[node]! ? onward[node]! : node + 1;
+      for (let k = 0, at = onward[node]! * classes; k < classes; k++)
+        mean[k]! += shares[at + k]! / roots.length;
     }
-    exit = firsts[table + features]!;
-    for (let j = 0; j < indices.length; j++) {
-      let node = firsts[table + indices[j]!]!;
-      while (node < exit && dense[indices[j]!]! <= threshold[node]!) node = again[node]!;
-      if (node < exit) exit = node;
-    }
-    return exit;
-  }
-
-  return (samples) => {
-    const means = samples.map(() => new Float64Array(classes));
-    // One tree at a time, so that it stays in the cache.
-    for (const root of roots) {
-      for (let i = 0; i < samples.length; i++) {
-        const { indices, values } = samples[i]!;
-        for (let j = 0; j < indices.length; j++) dense[indices[j]!] = values[j]!;
-        let node = exitOf(root, indices);
-        while (feature[node]! >= 0) node = exitOf(onward[node]!, indices);
-        for (let k = 0; k < classes; k++)
-          means[i]![k]! += shares[onward[node]! * classes + k]! / roots.length;
-        for (let j = 0; j < indices.length; j++) dense[indices[j]!] = 0;
-      }
-    }
-    return means;
+    for (let j = 0; j < indices.length; j++) dense[indices[j]!] = 0;
+    return mean;
   };
 }
