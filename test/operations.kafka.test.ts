@@ -12,7 +12,7 @@ import { until } from './support/scratch.js';
 import { dump } from './support/store.js';
 
 const rig = new Rig(5, 8);
-const SIZES = { reviews: 12, tweets: 6, posts: 12, attempts: 120 };
+const SIZES = { texts: 12, attempts: 150 };
 let warehouse;
 
 const command = (...args) => ok(args, { env: rig.env });
@@ -31,8 +31,10 @@ afterAll(async () => {
 });
 
 test('running workers take up a model and its rollback, and history is relabelled through them', async () => {
-  const topicModels = () => warehouse.query("SELECT DISTINCT splitByChar('-', topic_model)[1] AS name FROM review_sentences");
-  const generation = async () => (await rig.worker('topic-classifier').metrics())('coursepulse_model_generation')[0];
+  const topicModels = () =>
+    warehouse.query("SELECT DISTINCT splitByChar('-', topic_model)[1] AS name FROM review_sentences");
+  const generation = async () =>
+    (await rig.worker('topic-classifier').metrics())('coursepulse_model_generation')[0];
   const [bundled, before] = [await topicModels(), await generation()];
 
   await activate(warehouse, 'topic', readFileSync(bundledPath('test/fixtures/topic-1.safetensors')));
@@ -44,7 +46,9 @@ test('running workers take up a model and its rollback, and history is relabelle
 
   // As a newer release might write it. The worker keeps what it has, and does not claim the new generation.
   await activate(warehouse, 'topic', Buffer.from('a format from the future'));
-  await until(() => rig.worker('topic-classifier').logs.some(({ msg }) => msg.includes('Keeping the models in use')));
+  await until(() =>
+    rig.worker('topic-classifier').logs.some(({ msg }) => msg.includes('Keeping the models in use')),
+  );
   expect(await generation()).toBe(active);
 
   for (let i = 0; i < 2; i++) await command('models', 'rollback', 'topic');
@@ -56,13 +60,19 @@ test('running workers take up a model and its rollback, and history is relabelle
 
 test('a dead letter is replayed whole once its cause is mended, and only takes effect once', async () => {
   const limit = (value) =>
-    rig.admin((admin) => admin.alterConfigs({ resources: [{ type: 2, name: 'text.clean', configEntries: [{ name: 'max.message.bytes', value }] }] }));
+    rig.admin((admin) =>
+      admin.alterConfigs({
+        resources: [{ type: 2, name: 'text.clean', configEntries: [{ name: 'max.message.bytes', value }] }],
+      }),
+    );
   await limit('4000');
   const text = `Write to ann@example.org. ${'A long tweet about online classes. '.repeat(150)}`.trim();
   await raw('raw.tweets', { text: 'Passed over.' }, { text, course_id: 'replayed' }, { tweet_id: 'no text' });
   await rig.drained();
   const filter = ['--worker', 'preprocessor', '--topic', 'raw.tweets'];
-  expect(await command('dead-letters', ...filter)).toMatch(/1 +preprocessor +raw.tweets +.*too large for text.clean/);
+  expect(await command('dead-letters', ...filter)).toMatch(
+    /1 +preprocessor +raw.tweets +.*too large for text.clean/,
+  );
 
   await limit('1000000');
   expect(await command('dead-letters', 'replay', ...filter)).toBe('chosen 2 = replayed 2 + left 0\n');
@@ -70,19 +80,28 @@ test('a dead letter is replayed whole once its cause is mended, and only takes e
   expect(await letters(...filter)).toMatchObject([{ reason: 'text is missing' }]);
   await command('dead-letters', 'replay', '--replayed', '--reason', 'TOO LARGE');
   await rig.drained();
-  expect(await warehouse.query("SELECT length(text) > 5000 AS whole FROM tweets WHERE course_id = 'replayed'")).toEqual([{ whole: 1 }]);
+  expect(
+    await warehouse.query("SELECT length(text) > 5000 AS whole FROM tweets WHERE course_id = 'replayed'"),
+  ).toEqual([{ whole: 1 }]);
 
   writeFileSync(join(rig.folder, 'bad.csv'), 'text,rating\nFine,3\nBad,9\n');
   await command('produce', '--reviews', join(rig.folder, 'bad.csv'));
   await rig.drained();
-  expect(await cli(['dead-letters', 'replay', '--worker', 'importer'], { env: rig.env })).toMatchObject({ code: 1, stderr: expect.stringContaining('mend the file') });
+  expect(await cli(['dead-letters', 'replay', '--worker', 'importer'], { env: rig.env })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('mend the file'),
+  });
 });
 
 test('subscribers are told of a forgotten person, also of records that were still on their way', async () => {
   const theirs = (n) =>
     Promise.all([
       raw('raw.reviews', { review_id: `z${n}`, author_id: 'zed7', text: 'A zebra course.' }),
-      raw('raw.posts', { post_id: `z${n}`, author_id: 'zed7', text: 'Where is the zebra quiz? Please help!' }),
+      raw('raw.posts', {
+        post_id: `z${n}`,
+        author_id: 'zed7',
+        text: 'Where is the zebra quiz? Please help!',
+      }),
       raw('raw.attempts', { attempt_id: `z${n}`, learner_id: 'zed7', exercise_id: 'zebra', correct: 1 }),
     ]);
   await theirs(1);
@@ -100,13 +119,19 @@ test('subscribers are told of a forgotten person, also of records that were stil
   await rig.drained();
   expect(JSON.stringify(await dump(warehouse, 'MergeTree'))).not.toMatch(/zebra|zed7/);
 
-  const ends = await rig.admin((admin) => Promise.all(WITHDRAWN_TOPICS.map((topic) => admin.fetchTopicOffsets(topic))));
+  const ends = await rig.admin((admin) =>
+    Promise.all(WITHDRAWN_TOPICS.map((topic) => admin.fetchTopicOffsets(topic))),
+  );
   const total = ends.flat().reduce((sum, { high }) => sum + Number(high), 0);
-  const seen = jsonLines(await command('tail', ...WITHDRAWN_TOPICS, '--from-beginning', '--limit', `${total}`));
+  const seen = jsonLines(
+    await command('tail', ...WITHDRAWN_TOPICS, '--from-beginning', '--limit', `${total}`),
+  );
   const ids = (records) => new Set(records.map(({ envelope }) => envelope.id));
   const published = ids(seen.filter((record) => JSON.stringify(record).includes('zebra')));
   expect(published.size).toBe(6);
-  expect(ids(seen.filter(({ envelope }) => envelope.deleted && envelope.version.revision === FORGOTTEN.revision))).toEqual(published);
+  expect(
+    ids(seen.filter(({ envelope }) => envelope.deleted && envelope.version.revision === FORGOTTEN.revision)),
+  ).toEqual(published);
 });
 
 test('after ClickHouse is lost, a backup and the topics give back all that came since', async () => {
@@ -115,7 +140,10 @@ test('after ClickHouse is lost, a backup and the topics give back all that came 
   await rig.feed(SIZES);
   await rig.drained();
   const before = await readViews({ url: rig.env.CLICKHOUSE_URL });
-  expect(await cli(['restore', backup], { env: rig.env })).toMatchObject({ code: 1, stderr: expect.stringContaining('Stop them all first') });
+  expect(await cli(['restore', backup], { env: rig.env })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('Stop them all first'),
+  });
 
   await Promise.all(WORKERS.map((name) => rig.worker(name).stop()));
   await rig.warehouse.stop('SIGKILL');

@@ -57,6 +57,8 @@ ALTER TABLE tweet_rows ADD COLUMN IF NOT EXISTS stored_at DateTime('UTC') DEFAUL
 ALTER TABLE tweet_rows MATERIALIZE COLUMN stored_at SETTINGS mutations_sync = 2;
 ALTER TABLE post_rows ADD COLUMN IF NOT EXISTS stored_at DateTime('UTC') DEFAULT now() CODEC(Delta, ZSTD(1));
 ALTER TABLE post_rows MATERIALIZE COLUMN stored_at SETTINGS mutations_sync = 2;
+ALTER TABLE intervention_rows ADD COLUMN IF NOT EXISTS stored_at DateTime('UTC') DEFAULT now() CODEC(Delta, ZSTD(1));
+ALTER TABLE intervention_rows MATERIALIZE COLUMN stored_at SETTINGS mutations_sync = 2;
 ALTER TABLE attempt_rows ADD COLUMN IF NOT EXISTS stored_at DateTime('UTC') DEFAULT now() CODEC(Delta, ZSTD(1));
 ALTER TABLE attempt_rows MATERIALIZE COLUMN stored_at SETTINGS mutations_sync = 2;
 ALTER TABLE recommendation_rows ADD COLUMN IF NOT EXISTS stored_at DateTime('UTC') DEFAULT now() CODEC(Delta, ZSTD(1));

@@ -26,18 +26,27 @@ export function fileOf(name: string, path: string): string {
   }
 }
 
-function fromFile(path: string): Values {
+function parseYaml(path: string): unknown {
   // Most runs have no file, and start sooner without the parser.
-  const { parseDocument } = createRequire(import.meta.url)('yaml') as typeof Yaml;
-  // Every value stays a string, so that a password such as 0123 is not read as a number.
-  const document = parseDocument(fileOf('COURSEPULSE_CONFIG', path), { schema: 'failsafe' });
-  const [fault] = document.errors;
-  if (fault) throw new UserError(`${path}:${fault.linePos?.[0].line} is not valid YAML: ${fault.code}.`);
-  const content: unknown = document.toJS() ?? {};
+  const { parse } = createRequire(import.meta.url)('yaml') as typeof Yaml;
+  const text = fileOf('COURSEPULSE_CONFIG', path);
+  try {
+    // Every value stays a string, so that a password such as 0123 is not read as a number.
+    return parse(text, { schema: 'failsafe', logLevel: 'error' });
+  } catch (error) {
+    const line = (error as Yaml.YAMLError).linePos?.[0].line;
+    throw new UserError(
+      `${path}${line ? `:${line}` : ''} is not valid YAML. Put a value with punctuation in single quotes.`,
+    );
+  }
+}
+
+function fromFile(path: string): Values {
+  const content = parseYaml(path) ?? {};
   if (typeof content !== 'object' || Array.isArray(content))
     throw new UserError(`${path} must hold lines of the form NAME: value.`);
   return Object.fromEntries(
-    Object.entries(content as object).map(([key, value]) => {
+    Object.entries(content).map(([key, value]) => {
       const name = key.toUpperCase();
       if (!NAMES.includes(name))
         throw new UserError(`${path} has an unknown setting, ${/^\w*/.exec(key)![0]}. See docs/settings.md.`);

@@ -57,7 +57,11 @@ async function runBatch(session: ort.InferenceSession, windows: Window[], length
  * int8 scales taken for each token, no arithmetic depends on batch-mates.
  */
 export default async function run({ texts, reader }: Task): Promise<Float32Array> {
-  const session = (sessions[reader] ??= await openSession(network[reader]!, network.precision, network.device));
+  const session = (sessions[reader] ??= await openSession(
+    network[reader]!,
+    network.precision,
+    network.device,
+  ));
   const byLength = new Map<number, Window[]>();
   const all: Window[] = [];
   (await tokenise(texts)).forEach((windows, text) => {

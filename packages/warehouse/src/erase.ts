@@ -2,25 +2,46 @@ import { setTimeout } from 'node:timers/promises';
 import { Unavailable } from '@coursepulse/core';
 import type { Params, Warehouse } from './warehouse.js';
 
-/** Every replica has rewritten its parts before the statement returns. */
-const MUTATING = 'SETTINGS mutations_sync = 2, allow_nondeterministic_mutations = 1';
 const [POLL_MS, PATIENCE_MS] = [300, 120_000];
 
-/** Rewrites the parts that hold matching rows, with `change` or else without them. Returns how many rows matched. */
+/** Whether an expression is one of the keys that are passed to `erase`. */
+export const IN_KEYS = "IN splitByChar(',', {keys:String})";
+
+/**
+ * Rewrites the parts that hold matching rows, on every replica, without them or with `change`. `where` must hold no
+ * subquery, with which a mutation can hang for good. Digests that a query has found go in `keys`.
+ */
 export async function erase(
   warehouse: Warehouse,
   table: string,
   where: string,
-  params: Params = {},
+  keys: readonly string[] = [''],
   change = 'DELETE',
-): Promise<number> {
-  const [found] = await warehouse.query<{ rows: number }>(
-    `SELECT toFloat64(count()) AS rows FROM ${table} WHERE ${where}`,
-    params,
-  );
-  if (found!.rows > 0)
-    await warehouse.command(`ALTER TABLE ${table} ${change} WHERE ${where} ${MUTATING}`, params);
-  return found!.rows;
+): Promise<void> {
+  const due: Params[] = [];
+  for (const slice of warehouse.slices(keys)) {
+    const params = { keys: slice.join() };
+    if ((await warehouse.query(`SELECT 1 FROM ${table} WHERE ${where} LIMIT 1`, params)).length > 0)
+      due.push(params);
+  }
+  // Mutations run in order, and those that wait together take one pass.
+  for (const params of due)
+    await warehouse.command(
+      `ALTER TABLE ${table} ${change} WHERE ${where} SETTINGS mutations_sync = ${params === due.at(-1) ? 2 : 0}`,
+      params,
+    );
+}
+
+/** The distinct values of a query's column `key`. It is run for each slice of `among`, which it reads with `IN_KEYS`. */
+export async function keysOf(
+  warehouse: Warehouse,
+  query: string,
+  among: readonly string[] = [''],
+): Promise<string[]> {
+  const rows = await warehouse.lookUp<string, { key: string }>(query, among, (slice) => ({
+    keys: slice.join(),
+  }));
+  return [...new Set(rows.map(({ key }) => key))];
 }
 
 /** Waits until the parts that have been replaced in these tables so far are off the disk. */

@@ -1,10 +1,10 @@
 import { type Enveloped, FORGOTTEN, KINDS, type WithdrawnTopic, WITHDRAWN_TOPICS } from '@coursepulse/events';
-import { erase } from './erase.js';
+import { erase, IN_KEYS, keysOf } from './erase.js';
 import { tableOf } from './rows.js';
 import { suppress } from './suppression.js';
-import { listParameter, type Warehouse } from './warehouse.js';
+import type { Warehouse } from './warehouse.js';
 
-const THEIRS = `subject IN ${listParameter('subjects')}`;
+const THEIRS = `subject ${IN_KEYS}`;
 const NOT_WITHDRAWN = `revision < ${FORGOTTEN.revision}`;
 const TABLES = WITHDRAWN_TOPICS.map(tableOf);
 
@@ -25,7 +25,7 @@ export async function recordsBy(
     `SELECT id, subject, deleted, org_id, course_id, ${hasPostId ? 'post_id' : "'' AS post_id"}
      FROM ${tableOf(topic)} FINAL WHERE ${THEIRS} ORDER BY id`,
     subjects,
-    (slice) => ({ subjects: slice.join() }),
+    (slice) => ({ keys: slice.join() }),
   );
   return rows.map(({ id, subject, deleted, org_id, course_id, post_id }) => ({
     envelope: { id, subject, deleted, version: FORGOTTEN },
@@ -35,22 +35,22 @@ export async function recordsBy(
 }
 
 /** Erases every copy of these subjects' records but their withdrawals, which must be stored first. */
-export async function eraseSubjects(warehouse: Warehouse, all: readonly string[]): Promise<void> {
-  for (const slice of warehouse.slices(all)) {
-    const params = { subjects: slice.join() };
-    const withdrawn = (table: string): string =>
-      `SELECT id FROM ${table} WHERE ${THEIRS} AND NOT ${NOT_WITHDRAWN}`;
-    await erase(warehouse, 'revisions', `id IN (${TABLES.map(withdrawn).join(' UNION ALL ')})`, params);
-    await erase(warehouse, 'attempt_log', THEIRS, params);
-    // By id as well, because an earlier version may have named no author.
-    for (const table of TABLES)
-      await erase(
-        warehouse,
-        table,
-        `${NOT_WITHDRAWN} AND (${THEIRS} OR id IN (${withdrawn(table)}))`,
-        params,
-      );
+export async function eraseSubjects(warehouse: Warehouse, subjects: readonly string[]): Promise<void> {
+  await erase(warehouse, 'attempt_log', THEIRS, subjects);
+  const withdrawn = (table: string): string =>
+    `SELECT id FROM ${table} WHERE ${THEIRS} AND NOT ${NOT_WITHDRAWN}`;
+  for (const table of TABLES) {
+    await erase(warehouse, table, `${THEIRS} AND ${NOT_WITHDRAWN}`, subjects);
+    // An earlier version may have named no author.
+    const unnamed = await keysOf(
+      warehouse,
+      `SELECT id AS key FROM ${table} WHERE ${NOT_WITHDRAWN} AND id IN (${withdrawn(table)})`,
+      subjects,
+    );
+    await erase(warehouse, table, `id ${IN_KEYS} AND ${NOT_WITHDRAWN}`, unnamed);
   }
+  const revised = `SELECT id AS key FROM revisions WHERE id IN (${TABLES.map(withdrawn).join(' UNION ALL ')})`;
+  await erase(warehouse, 'revisions', `id ${IN_KEYS}`, await keysOf(warehouse, revised, subjects));
 }
 
 /** The organisations that have live records of the subjects that `subjectsIn` gives for them. */
@@ -63,7 +63,7 @@ export async function organisationsOf(
   const rows = await warehouse.lookUp<string, { org_id: string }>(
     `SELECT DISTINCT org_id FROM ${records} WHERE ${THEIRS}`,
     all.flatMap(({ org_id }) => subjectsIn(org_id)),
-    (slice) => ({ subjects: slice.join() }),
+    (slice) => ({ keys: slice.join() }),
   );
   return [...new Set(rows.map(({ org_id }) => org_id))].sort();
 }
@@ -88,23 +88,23 @@ export async function lettersNaming(warehouse: Warehouse, names: readonly string
 /** Empties these letters' payloads, now and whenever the same bytes are rejected again. */
 export async function eraseLetters(warehouse: Warehouse, digests: readonly string[]): Promise<void> {
   await suppress(warehouse, digests, false);
-  const where = "payload != '' AND payload_digest IN (SELECT digest FROM forgotten)";
-  await erase(warehouse, 'dead_letter_rows', where, {}, "UPDATE payload = ''");
+  await erase(
+    warehouse,
+    'dead_letter_rows',
+    `payload != '' AND payload_digest ${IN_KEYS}`,
+    digests,
+    "UPDATE payload = ''",
+  );
 }
 
 /** Erases the drafts that cite one of these answers, and returns the ids of their posts. */
 export async function eraseDraftsCiting(warehouse: Warehouse, answers: readonly string[]): Promise<string[]> {
-  const where = `arrayExists(cited -> cited.kind = 'thread' AND (org_id, course_id, cited.location) IN (
-    SELECT org_id, course_id, post_id FROM post_rows WHERE id IN ${listParameter('answers')}), arrayConcat(sources, related))`;
-  const ids = new Set<string>();
-  for (const slice of warehouse.slices(answers)) {
-    const params = { answers: slice.join() };
-    for (const { id } of await warehouse.query<{ id: string }>(
-      `SELECT id FROM intervention_rows WHERE ${where}`,
-      params,
-    ))
-      ids.add(id);
-    await erase(warehouse, 'intervention_rows', where, params);
-  }
-  return [...ids];
+  const citing = await keysOf(
+    warehouse,
+    `SELECT id AS key FROM intervention_rows ARRAY JOIN arrayConcat(sources, related) AS cited
+     WHERE cited.kind = 'thread' AND (org_id, course_id, cited.location) IN (SELECT org_id, course_id, post_id FROM post_rows WHERE id ${IN_KEYS})`,
+    answers,
+  );
+  await erase(warehouse, 'intervention_rows', `id ${IN_KEYS} AND NOT deleted`, citing);
+  return citing;
 }

@@ -1,4 +1,4 @@
-import { erase } from './erase.js';
+import { erase, IN_KEYS, keysOf } from './erase.js';
 import { renewRollups } from './rollups.js';
 import type { Warehouse } from './warehouse.js';
 
@@ -34,12 +34,14 @@ export async function setRetention(warehouse: Warehouse, wanted: Partial<Retenti
 }
 
 async function expireTexts(warehouse: Warehouse, cutoff: number): Promise<void> {
-  // By id, so that an older copy cannot outlive the current one. Deletions stay, to hold off replays.
-  const expired = (table: string): string =>
-    `id IN (SELECT id FROM ${table} FINAL WHERE NOT deleted AND least(ifNull(created_at, stored_at), stored_at) < toDateTime(${cutoff}))`;
-  await erase(warehouse, 'intervention_rows', expired('post_rows'));
-  for (const table of ['review_rows', 'tweet_rows', 'post_rows'])
-    await erase(warehouse, table, expired(table));
+  // Deletions stay, to hold off replays.
+  const expired = `NOT deleted AND least(ifNull(created_at, stored_at), stored_at) < toDateTime(${cutoff})`;
+  for (const table of ['intervention_rows', 'review_rows', 'tweet_rows', 'post_rows']) {
+    // An older copy with a later time must not outlive the current one, and take its place.
+    const outliving = `SELECT id AS key FROM ${table} WHERE NOT (${expired}) AND id IN (SELECT id FROM ${table} FINAL WHERE ${expired})`;
+    await erase(warehouse, table, `id ${IN_KEYS}`, await keysOf(warehouse, outliving));
+    await erase(warehouse, table, expired);
+  }
 }
 
 /**
@@ -51,14 +53,20 @@ async function expireLearners(warehouse: Warehouse, cutoff: number, now: number)
   const idle = `FROM attempt_log GROUP BY course_id, subject
     HAVING countIf(${real}) > 0 AND maxIf(stored_at, ${real}) < toDateTime(${now - IDLE_HOURS * 3_600})
       AND maxIf(least(ifNull(attempted_at, stored_at), stored_at), ${real}) < toDateTime(${cutoff})`;
+  const learner = 'hex(sipHash128(course_id::String, subject))';
+  const learners = await keysOf(warehouse, `SELECT ${learner} AS key ${idle}`);
   await warehouse.command(
     `INSERT INTO attempt_log (id, subject, course_id, deleted, arrival)
      SELECT lower(hex(sipHash128(subject, max(arrival)))), subject, course_id, true, max(arrival) + 1 ${idle}`,
   );
-  const gone = `(course_id, subject) IN (SELECT course_id, subject ${idle}) AND ${real}`;
   // The log goes last, because it says who is due.
   for (const table of ['attempt_rows', 'recommendation_rows', 'attempt_log'])
-    await erase(warehouse, table, gone);
+    await erase(
+      warehouse,
+      table,
+      `${learner} ${IN_KEYS} AND ${real} AND stored_at <= toDateTime(${now})`,
+      learners,
+    );
 }
 
 /** Erases what is past its retention, unless that was done within a day and under the same policy. */
@@ -68,7 +76,9 @@ export async function expire(warehouse: Warehouse): Promise<void> {
   const before = (days: number): number => Math.max(0, now - days * 86_400);
   if (dead_letter_days > 0) {
     await erase(warehouse, 'dead_letter_rows', `stored_at < toDateTime(${before(dead_letter_days)})`);
-    await erase(warehouse, 'dead_letter_replays', 'id NOT IN (SELECT id FROM dead_letter_rows)');
+    const orphans =
+      'SELECT id AS key FROM dead_letter_replays WHERE id NOT IN (SELECT id FROM dead_letter_rows)';
+    await erase(warehouse, 'dead_letter_replays', `id ${IN_KEYS}`, await keysOf(warehouse, orphans));
   }
   if (record_days > 0) {
     await expireTexts(warehouse, before(record_days));

@@ -58,11 +58,15 @@ export class KafkaTransport implements Transport {
 
   /** Ids that were derived from a message's place stay the same, however often it is sent. */
   sendAgain(topic: Topic, originals: readonly Original[]): Promise<void> {
-    return this.publisher.publish(this.prefix + topic, originals, ({ key, value, position, timestamp = '' }) => ({
-      key,
-      value,
-      headers: { [ORIGIN_HEADER]: position, [TIME_HEADER]: timestamp },
-    }));
+    return this.publisher.publish(
+      this.prefix + topic,
+      originals,
+      ({ key, value, position, timestamp = '' }) => ({
+        key,
+        value,
+        headers: { [ORIGIN_HEADER]: position, [TIME_HEADER]: timestamp },
+      }),
+    );
   }
 
   consume(subscription: Subscription, signal: AbortSignal): Promise<void> {
