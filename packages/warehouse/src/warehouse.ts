@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { type ClickHouseClient, ClickHouseError, ClickHouseLogLevel, createClient } from '@clickhouse/client';
 import pLimit from 'p-limit';
-import { type Settings, Unavailable, UserError } from '@coursepulse/core';
+import { type Settings, Unavailable, Unfit, UserError } from '@coursepulse/core';
 import { openStore, storePath } from './embedded.js';
 import { announcedUrl, dropAnnouncement, takeLease } from './sharing.js';
 
@@ -18,9 +18,11 @@ export type Params = Record<string, unknown>;
 
 /** Server errors that pass by themselves. */
 const PASSING = new Set([
+  'ABORTED',
   'KEEPER_EXCEPTION',
   'MEMORY_LIMIT_EXCEEDED',
   'NETWORK_ERROR',
+  'NOT_ENOUGH_SPACE',
   'REPLICA_IS_NOT_IN_QUORUM',
   'SOCKET_TIMEOUT',
   'TABLE_IS_READ_ONLY',
@@ -31,6 +33,9 @@ const PASSING = new Set([
   'UNKNOWN_STATUS_OF_INSERT',
   'UNSATISFIED_QUORUM_FOR_PREVIOUS_WRITE',
 ]);
+
+/** Server errors that one row can cause. */
+const BAD_VALUE = /^(CANNOT_PARSE_|CANNOT_READ_|INCORRECT_DATA|DECIMAL_OVERFLOW|VALUE_IS_OUT_OF_RANGE)/;
 
 /** An insert is on most replicas before it is acknowledged, and a replica that lacks one refuses to answer. */
 const QUORUM = {
@@ -146,7 +151,8 @@ export class Warehouse {
       // The server's message would quote the rows.
       if (!(error instanceof UserError)) throw error;
       const { type = 'no reason given' } = error.cause as ClickHouseError;
-      throw new UserError(`ClickHouse refused an insert into ${table}: ${type}.`);
+      const Refusal = BAD_VALUE.test(type) ? Unfit : UserError;
+      throw new Refusal(`ClickHouse refused an insert into ${table}: ${type}.`);
     }
   }
 
