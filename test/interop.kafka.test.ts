@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import getPort from 'get-port';
 import { bundledPath, readSettings } from '@coursepulse/core';
-import { FLOW, WORKER_NAMES } from '@coursepulse/events';
+import { FLOW, withdrawal, WORKER_NAMES } from '@coursepulse/events';
 import { KafkaTransport } from '@coursepulse/stream/kafka';
 import { withAdmin } from '../packages/stream/src/kafka/admin.js';
 import { createClient } from '../packages/stream/src/kafka/client.js';
@@ -132,15 +132,10 @@ test('the examples follow edits, deletions and forgetting, and no replay undoes 
   const before = await changesUpTo('labeled.tweets', ({ change }) => change === 'drop');
 
   const { record } = before.find(named('tweet_id', '2'));
-  const envelope = {
-    ...record.envelope,
-    deleted: true,
-    version: { ...record.envelope.version, revision: 2 ** 52 },
-  };
+  const { envelope } = record;
   const transport = new KafkaTransport(readSettings(env));
-  await transport.publish([
-    { topic: 'labeled.tweets', key: envelope.id, value: { ...record, text: '', envelope } },
-  ]);
+  const notice = withdrawal('labeled.tweets', record);
+  await transport.publish([{ topic: 'labeled.tweets', key: envelope.id, value: notice }]);
   await transport.close();
   await send('raw.tweets', first, second, tweet('3', 'The end'));
 

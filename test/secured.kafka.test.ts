@@ -1,4 +1,4 @@
-import { chmodSync, copyFileSync, readdirSync } from 'node:fs';
+import { chmodSync, copyFileSync, readdirSync, readFileSync } from 'node:fs';
 import getPort from 'get-port';
 import { bundledPath, readSettings, Unavailable, UserError } from '@coursepulse/core';
 import { FLOW, TOPIC_NAMES, WORKER_NAMES } from '@coursepulse/events';
@@ -217,6 +217,7 @@ describe("each worker, from its image's folder, unprivileged, with the documente
         await fetch(store.CLICKHOUSE_URL, { method: 'POST', body: `${text} FORMAT JSONEachRow` })
       ).text(),
     );
+  const ports = {};
   let store, workers;
 
   beforeAll(async () => {
@@ -241,6 +242,7 @@ describe("each worker, from its image's folder, unprivileged, with the documente
     const warehouse = await Warehouse.open({ url: store.CLICKHOUSE_URL });
     await activate(warehouse, 'tracing', untrainedDkt(['e1', 'e2'], '')).finally(() => warehouse.close());
 
+    for (const name of WORKER_NAMES) ports[name] = `${await getPort()}`;
     chmodSync(folder, 0o755);
     copyFileSync(process.execPath, path('node'));
     const nobody = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
@@ -248,7 +250,13 @@ describe("each worker, from its image's folder, unprivileged, with the documente
       launch(path('node'), [`dist/${name}.js`], {
         ...nobody,
         cwd: path(name),
-        env: as(name, { ...store, HOME: '/nonexistent', NODE_PATH: '', COURSEPULSE_THREADS: '1' }),
+        env: as(name, {
+          ...store,
+          HOME: '/nonexistent',
+          NODE_PATH: '',
+          COURSEPULSE_METRICS_PORT: ports[name],
+          COURSEPULSE_THREADS: '1',
+        }),
       }),
     );
   });
@@ -308,6 +316,37 @@ describe("each worker, from its image's folder, unprivileged, with the documente
       env: as('tail'),
     });
     expect(jsonLines(tailed)).toMatchObject([{ text: 'Loving this online course' }]);
+  });
+
+  test("passes its image's health check, and has the metrics that the alerts use", async () => {
+    const name = 'topic-classifier';
+    const dockerfile = readFileSync(bundledPath('infra/docker/Dockerfile'), 'utf8').replaceAll('\\\n', '');
+    const [, ...args] = JSON.parse(/^HEALTHCHECK .*? CMD (.*)/m.exec(dockerfile)[1]);
+    const health = async (port) =>
+      (await launch(process.execPath, args, { env: { COURSEPULSE_METRICS_PORT: port } }).done).code;
+    await until(async () => (await health(ports[name])) === 0);
+    expect(await health(`${await getPort()}`)).toBe(1);
+
+    const metrics = await (await fetch(`http://127.0.0.1:${ports[name]}/metrics`)).text();
+    const used = readFileSync(bundledPath('infra/kubernetes/alerts.yml'), 'utf8').match(
+      /\b(coursepulse|process)_\w+/g,
+    );
+    expect(used.filter((metric) => !new RegExp(`^${metric}{.*worker="${name}"`, 'm').test(metrics))).toEqual(
+      [],
+    );
+  });
+
+  test("the operators' commands need only their documented rights", async () => {
+    const run = (user, ...args) => ok(args, { env: as(user, store) });
+    const replay = ['dead-letters', 'replay', '--worker', 'preprocessor'];
+    expect(await run('dead-letters', ...replay)).toContain('replayed 1');
+    await ok(['keywords', 'course'], { env: store });
+    expect(await run('relabel', 'relabel')).toContain('Sent to the workers: 1 tweet');
+    await run('forget', 'forget', 'l1');
+    expect(await sql('SELECT 1 FROM attempts')).toEqual([]);
+    await until(async () =>
+      (await new Inspector(readSettings(as('doctor')), 60_000).groups()).every(({ lag }) => lag === 0),
+    );
   });
 
   const doctor = async (env) => {

@@ -18,7 +18,7 @@ import fastavro
 from confluent_kafka import Consumer, KafkaException
 from fastavro.schema import fingerprint, to_parsing_canonical_form
 
-FORGOTTEN = 2**52
+FORGOTTEN = 9 * 10**15
 
 
 def released_schemas(folder):

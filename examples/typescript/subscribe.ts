@@ -20,7 +20,7 @@ interface Labeled {
   envelope: { id: string; version: Version; subject: string | null; deleted: boolean };
 }
 
-const FORGOTTEN = 2 ** 52;
+const FORGOTTEN = 9e15;
 const typeOf = (text: string): Type => avro.Type.forSchema(JSON.parse(text) as Schema);
 
 /** C3 01, then CRC-64-AVRO of the schema's canonical form, in hex. */
