@@ -11,6 +11,7 @@ const [RATING, EVIDENCE, FORM, LAST_CREDIT, LAST_AT, ROW] = [1, 2, 3, 4, 5, 6];
 
 /** The length of what `describe` returns. Trained networks depend on its every term. */
 export const FEATURES = 14;
+const NO_FEATURES = Array.from({ length: FEATURES }, () => NaN);
 /** One over the root of the learners who tried an exercise, for a typical one and for an unseen one. */
 const [TYPICAL_RARITY, UNSEEN_RARITY] = [0.25, 1.5];
 
@@ -34,9 +35,7 @@ export class Elo {
 
   /** The log odds of a correct answer. */
   logit(question: Question): number {
-    let hardness = this.catalogue.base + (question.exercise?.difficulty ?? 0);
-    for (const { difficulty } of question.skills) hardness += difficulty / question.skills.length;
-    return this.strength(question) - hardness;
+    return this.strength(question) - this.hardness(question);
   }
 
   /** What the learner brings to a question, whatever its difficulty. */
@@ -48,6 +47,12 @@ export class Elo {
 
   /** Learns from an answer, and returns what had been predicted. Several skills are still one attempt. */
   learn(question: Question, correct: number): number {
+    if (question.exercise) this.marks.add(correct === 1 ? question.exercise.key : -question.exercise.key);
+    return this.rate(question, correct);
+  }
+
+  /** As `learn`, but keeps no note of the exercise. */
+  rate(question: Question, correct: number): number {
     const predicted = sigmoid(this.logit(question));
     const surprise = correct - predicted;
     this.ability += rate(ABILITY, this.attempts++) * surprise;
@@ -59,7 +64,6 @@ export class Elo {
       cells[at + LAST_CREDIT] = 2 * correct - 1;
       cells[at + LAST_AT] = this.attempts;
     }
-    if (question.exercise) this.marks.add(correct === 1 ? question.exercise.key : -question.exercise.key);
     return predicted;
   }
 
@@ -72,10 +76,16 @@ export class Elo {
   }
 
   /** What the network is told of a question before it is answered. The first number is `logit`. */
-  describe(question: Question): number[] {
+  describe(question: Question, into: number[] = NO_FEATURES.slice()): number[] {
     const { skills, exercise } = question;
     const { cells } = this.skills;
-    let [difficulty, practice, untried, form, lastCredit, recency] = [0, 0, 0, 0, 0, 0];
+    let difficulty = 0;
+    let practice = 0;
+    let untried = 0;
+    let form = 0;
+    let lastCredit = 0;
+    let recency = 0;
+    let strength = this.ability;
     const share = 1 / skills.length;
     for (const skill of skills) {
       const at = this.skills.find(skill.key);
@@ -84,32 +94,33 @@ export class Elo {
         untried += share;
         continue;
       }
+      strength += cells[at + RATING]! / skills.length;
       practice += (share * Math.log1p(cells[at + EVIDENCE]!)) / 2;
       form += share * cells[at + FORM]!;
       lastCredit += share * cells[at + LAST_CREDIT]!;
       recency += share / Math.sqrt(this.attempts + 1 - cells[at + LAST_AT]!);
     }
-    const strength = this.strength(question);
-    const ofSkills = [
-      this.logit(question),
-      this.ability,
-      strength - this.ability,
-      difficulty,
-      practice,
-      untried,
-      form,
-      lastCredit,
-      recency,
-    ];
-    if (!exercise) return [...ofSkills, 0, TYPICAL_RARITY, 0, 0, 0];
-    return [
-      ...ofSkills,
-      exercise.difficulty,
-      Math.min(1 / Math.sqrt(exercise.learners), UNSEEN_RARITY),
-      2 * exercise.discrimination * strength,
-      Number(this.marks.has(-exercise.key)),
-      Number(this.hasSolved(exercise)),
-    ];
+    into[0] = strength - this.hardness(question);
+    into[1] = this.ability;
+    into[2] = strength - this.ability;
+    into[3] = difficulty;
+    into[4] = practice;
+    into[5] = untried;
+    into[6] = form;
+    into[7] = lastCredit;
+    into[8] = recency;
+    into[9] = exercise ? exercise.difficulty : 0;
+    into[10] = exercise ? Math.min(1 / Math.sqrt(exercise.learners), UNSEEN_RARITY) : TYPICAL_RARITY;
+    into[11] = exercise ? 2 * exercise.discrimination * strength : 0;
+    into[12] = exercise && this.marks.has(-exercise.key) ? 1 : 0;
+    into[13] = exercise && this.hasSolved(exercise) ? 1 : 0;
+    return into;
+  }
+
+  private hardness({ skills, exercise }: Question): number {
+    let hardness = this.catalogue.base + (exercise?.difficulty ?? 0);
+    for (const { difficulty } of skills) hardness += difficulty / skills.length;
+    return hardness;
   }
 
   private cell({ key }: Skill, column: number): number {
