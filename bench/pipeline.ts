@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { range } from 'd3-array';
+import { WORKER_NAMES } from '@coursepulse/events';
 import { Cluster, type RawTopic } from './cluster.js';
 import type { Data, Row } from './data.js';
 import { python, topicPeer } from './install.js';
@@ -8,13 +9,7 @@ import type { Started } from './processes.js';
 import { count, gigabytes, ratio, rounded, type Table } from './table.js';
 import type { Trained } from './training.js';
 
-const WORKERS = [
-  'preprocessor',
-  'topic-classifier',
-  'sentiment-scorer',
-  'knowledge-tracer',
-  'clickhouse-sink',
-];
+const WORKERS = WORKER_NAMES.filter((name) => name !== 'forum-curator');
 const KINDS = ['review', 'attempt'] as const;
 type Kind = (typeof KINDS)[number];
 

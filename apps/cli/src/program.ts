@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { Argument, Command } from 'commander';
 import { bundledPath } from '@coursepulse/core';
+import { WORKER_NAMES } from '@coursepulse/events/flow';
 import { addAnswers } from './analyst-commands.js';
 import { addDoctor } from './doctor/options.js';
 import { addForum } from './forum-options.js';
@@ -9,7 +10,6 @@ import { lazy } from './lazy.js';
 import { addModels } from './model-commands.js';
 import { addOperations } from './operation-commands.js';
 import { DEFAULT_DATA, wholeNumber, withInputs, withModel, withStore, withTable } from './options.js';
-import { WORKERS } from './workers.js';
 
 function addAnalysis(cli: Command): void {
   cli.commandsGroup('Analyse files:');
@@ -54,7 +54,7 @@ function addKafka(cli: Command): void {
   cli
     .command('worker')
     .description('run one worker until it is stopped')
-    .addArgument(new Argument('<name>').choices(WORKERS))
+    .addArgument(new Argument('<name>').choices(WORKER_NAMES))
     .action(async (name: string) => {
       await import(pathToFileURL(bundledPath('dist', `${name}.js`)).href);
     });

@@ -1,4 +1,4 @@
-import { KINDS, rawTopicOf, type Topic } from './topics.js';
+import { KINDS, rawTopicOf, type Topic, WITHDRAWN_TOPICS } from './topics.js';
 
 /** What each worker reads and writes, in the order of the chain. Any of them may also write `dead-letters`. */
 export const FLOW = {
@@ -7,18 +7,8 @@ export const FLOW = {
   'sentiment-scorer': { reads: ['text.topics'], writes: ['labeled.reviews', 'labeled.tweets', 'text.posts'] },
   'forum-curator': { reads: ['text.posts'], writes: ['labeled.posts', 'forum.interventions'] },
   'knowledge-tracer': { reads: ['attempts.clean'], writes: ['labeled.attempts', 'learner.recommendations'] },
-  'clickhouse-sink': {
-    reads: [
-      'labeled.reviews',
-      'labeled.tweets',
-      'labeled.posts',
-      'labeled.attempts',
-      'learner.recommendations',
-      'forum.interventions',
-      'dead-letters',
-    ],
-    writes: [],
-  },
+  // It writes the withdrawals of forgotten people's records.
+  'clickhouse-sink': { reads: [...WITHDRAWN_TOPICS, 'dead-letters'], writes: [...WITHDRAWN_TOPICS] },
 } satisfies Record<string, { reads: Topic[]; writes: Topic[] }>;
 
 export type WorkerName = keyof typeof FLOW;

@@ -14,5 +14,7 @@ export {
   type TextKind,
   type Topic,
   TOPIC_NAMES,
+  WITHDRAWN_TOPICS,
+  type WithdrawnTopic,
 } from './topics.js';
 export * from './withdrawal.js';

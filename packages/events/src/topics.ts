@@ -22,6 +22,17 @@ export const TOPICS = {
 export type Topic = keyof typeof TOPICS;
 export const TOPIC_NAMES = Object.keys(TOPICS) as Topic[];
 
+/** The streams for subscribers. A person's records can be withdrawn from each. */
+export const WITHDRAWN_TOPICS = [
+  'labeled.reviews',
+  'labeled.tweets',
+  'labeled.posts',
+  'labeled.attempts',
+  'learner.recommendations',
+  'forum.interventions',
+] as const;
+export type WithdrawnTopic = (typeof WITHDRAWN_TOPICS)[number];
+
 export const KINDS = ['review', 'tweet', 'post', 'attempt'] as const;
 export type Kind = (typeof KINDS)[number];
 export type TextKind = Exclude<Kind, 'attempt'>;

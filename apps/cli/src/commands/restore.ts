@@ -6,15 +6,12 @@ import { isOnKafka } from '../deployment.js';
 import type { StoreOptions } from '../options.js';
 import { note, plural, print } from '../output.js';
 import { locate } from '../store.js';
-import { WORKERS } from '../workers.js';
 
 export default async function restore(folder: string, options: StoreOptions): Promise<void> {
   const settings = readSettings();
   const manifest = await readBackup<GroupOffset[]>(folder);
   const rewind =
-    manifest.offsets && isOnKafka(options)
-      ? await planRewind(settings, WORKERS, manifest.offsets)
-      : undefined;
+    manifest.offsets && isOnKafka(options) ? await planRewind(settings, manifest.offsets) : undefined;
   const rows = await owning(async (own) => {
     const warehouse = own(await Warehouse.open(locate(options)));
     await warehouse.becomeOnlyWriter();

@@ -14,6 +14,10 @@ revealErrors();
 /** Failed requests, logins, joins and reconnections: kafkajs logs these as errors, then recovers or throws. */
 const ROUTINE = /^(Connection|BrokerPool|Runner|Consumer)$|Authenticator/;
 
+export function groupOf({ KAFKA_TOPIC_PREFIX: prefix }: Settings, name: string): string {
+  return `${prefix}coursepulse.${name}`;
+}
+
 export function createClient(settings: Settings, options?: Partial<KafkaConfig>): Kafka {
   const brokers = settings.KAFKA_BROKERS;
   if (!brokers) {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { KafkaMessage } from 'kafkajs';
 import { groupBy, type Settings, untilAborted } from '@coursepulse/core';
 import { withAdmin } from './admin.js';
-import { createClient, explain } from './client.js';
+import { createClient, explain, groupOf } from './client.js';
 
 /** A message's place. The topic's name has its prefix. */
 export interface Place {
@@ -41,7 +41,7 @@ export async function messagesAt(
   );
   const done = new AbortController();
   const consumer = kafka.consumer({
-    groupId: `${settings.KAFKA_TOPIC_PREFIX}coursepulse.tail-${randomUUID()}`,
+    groupId: groupOf(settings, `tail-${randomUUID()}`),
     maxWaitTimeInMs: 100,
     allowAutoTopicCreation: false,
     retry: { restartOnFailure: () => Promise.resolve(false) },
@@ -51,9 +51,8 @@ export async function messagesAt(
   const seek = (place: Place): void => consumer.seek({ ...place, offset: String(place.offset) });
   // This event also comes for a batch that holds nothing but aborted records and markers.
   consumer.on(consumer.events.END_BATCH_PROCESS, ({ payload }) => {
-    const rest =
-      waiting.get(partitionOf(payload))?.filter(({ offset }) => offset > +payload.lastOffset) ?? [];
-    if (rest[0]) seek(waiting.set(partitionOf(payload), rest).get(partitionOf(payload))![0]!);
+    const next = waiting.get(partitionOf(payload))?.find(({ offset }) => offset > +payload.lastOffset);
+    if (next) seek(next);
     else waiting.delete(partitionOf(payload));
     if (waiting.size === 0) done.abort();
   });

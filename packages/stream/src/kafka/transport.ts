@@ -5,7 +5,7 @@ import { Codec, SchemaRegistry, type Topic, TOPIC_NAMES } from '@coursepulse/eve
 import type { Batch, Delivery, Outgoing, Subscription, Transport } from '../contract.js';
 import { whenAvailable } from '../retry.js';
 import { createTopics, requireTopics, withAdmin } from './admin.js';
-import { createClient } from './client.js';
+import { createClient, groupOf } from './client.js';
 import { consumeGroup } from './consumer.js';
 import type { Slice } from './inbox.js';
 import { Publisher } from './publisher.js';
@@ -105,7 +105,7 @@ export class KafkaTransport implements Transport {
       this.kafka,
       {
         ...mode,
-        groupId: `${this.prefix}coursepulse.${name}`,
+        groupId: groupOf(this.settings, name),
         topics: new Map(topics.map((topic) => [this.prefix + topic, topic])),
         batchSize,
         sessionTimeout: this.settings.KAFKA_SESSION_TIMEOUT_MS,

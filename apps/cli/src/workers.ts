@@ -1,8 +1,0 @@
-export const WORKERS = [
-  'preprocessor',
-  'topic-classifier',
-  'sentiment-scorer',
-  'forum-curator',
-  'knowledge-tracer',
-  'clickhouse-sink',
-];
