@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { readdirSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import getPort from 'get-port';
-import { bundledPath, readSettings } from '@coursepulse/core';
+import { readSettings } from '@coursepulse/core';
+import { FLOW, WORKER_NAMES as WORKERS } from '@coursepulse/events';
 import { activate } from '@coursepulse/pipeline';
 import { Warehouse } from '@coursepulse/warehouse';
 import { withAdmin } from '../packages/stream/src/kafka/admin.js';
@@ -13,7 +13,6 @@ import { scratch, until } from './support/scratch.js';
 import { untrainedDkt } from './support/tracing.js';
 
 const { file, path } = scratch();
-const WORKERS = readdirSync(bundledPath('apps')).filter((name) => !['cli', 'trainer'].includes(name));
 const prefix = `test-${randomUUID()}.`;
 const port = await getPort();
 const webhook = await mockService(() => ({}));
@@ -47,27 +46,10 @@ const sql = async (text) =>
     await (await fetch(env.CLICKHOUSE_URL, { method: 'POST', body: `${text} FORMAT JSONEachRow` })).text(),
   );
 
-const INPUTS = {
-  preprocessor: ['raw.reviews', 'raw.tweets', 'raw.posts', 'raw.attempts'],
-  'topic-classifier': ['text.clean'],
-  'sentiment-scorer': ['text.topics'],
-  'forum-curator': ['text.posts'],
-  'knowledge-tracer': ['attempts.clean'],
-  'clickhouse-sink': [
-    'labeled.reviews',
-    'labeled.tweets',
-    'labeled.posts',
-    'labeled.attempts',
-    'learner.recommendations',
-    'forum.interventions',
-    'dead-letters',
-  ],
-};
-
 /** Waits until each worker, from first to last, has committed all of its input. */
 const drained = () =>
   withAdmin(kafka, async (admin) => {
-    for (const [worker, topics] of Object.entries(INPUTS)) {
+    for (const [worker, { reads: topics }] of Object.entries(FLOW)) {
       for (const topic of topics.map((name) => prefix + name)) {
         await until(
           async () => {

@@ -1,13 +1,7 @@
-import { UserError } from '@coursepulse/core';
+import { type Course, UserError } from '@coursepulse/core';
 import { checkChoices, importRecords, SHAPES } from '@coursepulse/importers';
 import { type Dated, Histories } from '@coursepulse/tracing/training';
-import {
-  type Course,
-  coursesWithAttempts,
-  learnerPages,
-  storedAttempts,
-  type Warehouse,
-} from '@coursepulse/warehouse';
+import { coursesWithAttempts, learnerPages, storedAttempts, type Warehouse } from '@coursepulse/warehouse';
 import { LeftOut, withNotes } from './left-out.js';
 import type { TableOptions } from './options.js';
 import { courseName } from './output.js';

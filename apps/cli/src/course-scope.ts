@@ -1,5 +1,5 @@
-import type { Query } from '@coursepulse/core';
-import { type Course, findCourse } from '@coursepulse/report';
+import type { Course, Query } from '@coursepulse/core';
+import { findCourse } from '@coursepulse/report';
 import type { StoreOptions } from './options.js';
 import { withViews } from './store.js';
 
@@ -14,11 +14,10 @@ export function withCourseViews<T>(
   options: CourseOptions,
   work: (query: Query, course?: Course) => Promise<T>,
 ): Promise<T> {
-  return withViews(options, 'always', async (warehouse) => {
-    const query: Query = (sql, params) => warehouse.query(sql, params);
-    return work(
+  return withViews(options, 'always', async ({ query }) =>
+    work(
       query,
       options.course === undefined ? undefined : await findCourse(query, options.course, options.org),
-    );
-  });
+    ),
+  );
 }

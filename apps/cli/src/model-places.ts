@@ -1,7 +1,7 @@
-import { UserError } from '@coursepulse/core';
+import { type Course, UserError } from '@coursepulse/core';
 import { type Family, sentimentTask } from '@coursepulse/pipeline';
 import type { Unit } from '@coursepulse/sentiment/names';
-import type { Course, Task } from '@coursepulse/warehouse';
+import type { Task } from '@coursepulse/warehouse';
 import { courseName } from './output.js';
 
 /** Something that a model can be active for. */

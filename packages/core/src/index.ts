@@ -7,3 +7,5 @@ export type { Settings } from './settings-schema.js';
 export { shutdownSignal, untilAborted } from './shutdown.js';
 export { KeyTable } from './key-table.js';
 export type { Query } from './query.js';
+export type { Course } from './course.js';
+export { DAY_MS, hasTimeOfDay } from './days.js';

@@ -1,6 +1,6 @@
 import { sum } from 'd3-array';
-import { bundledPath } from '@coursepulse/core';
-import type { Context, LabeledPost } from '@coursepulse/events';
+import { bundledPath, type Course } from '@coursepulse/core';
+import type { LabeledPost } from '@coursepulse/events';
 import { type Classifier, ModelDirectory } from '@coursepulse/inference';
 import { type Heads, type Unlabelled, withScores } from '@coursepulse/sentiment/documents';
 import { type Belief, beliefOf, type Dimensions, dimensionsOf, voiceOf } from './belief.js';
@@ -17,8 +17,6 @@ import { fusedSentiment, scoredSentiment, type Sentiment, taughtSentiment } from
 const UNMEASURED_WEIGHT = 0.5;
 
 const OUTPUTS: ByDimension<string> = { sentiment: 'post_sentiment', urgency_1_7: 'urgency_level' };
-
-export type Course = Pick<Context, 'org_id' | 'course_id'>;
 
 /** A post that has its sentiment. */
 export type Post = Omit<Unlabelled, 'kind' | 'sentences'> &

@@ -1,10 +1,9 @@
+import { hasTimeOfDay } from '@coursepulse/core';
 import { digest, type Kind } from '@coursepulse/events';
 import { Occurrences } from './occurrences.js';
 import type { RawRecord } from './records.js';
 
 // Stored ids depend on everything here. A change would store each record a second time.
-
-const DAY = 86_400_000;
 
 /** What makes two records without ids the same one. A new attribute or cohort column does not change it. */
 function essence(record: RawRecord): unknown[] {
@@ -72,7 +71,7 @@ export function stampMessage(kind: Kind, record: RawRecord, place: string): void
   if (sourceId(kind, record)) return;
   stamp(
     record,
-    (timeOf(record) ?? 0) % DAY === 0 ? digest(place, ...essence(record)) : digest(...essence(record)),
+    hasTimeOfDay(timeOf(record)) ? digest(...essence(record)) : digest(place, ...essence(record)),
   );
 }
 

@@ -1,7 +1,7 @@
-import type { Settings } from '@coursepulse/core';
+import type { Course, Settings } from '@coursepulse/core';
 import { Drafter, Endpoint, ForumLabeller, ForumModel, type Shelf } from '@coursepulse/curation';
 import { type Classifier, Encoder, type ModelDirectory } from '@coursepulse/inference';
-import type { Course, Warehouse } from '@coursepulse/warehouse';
+import type { Warehouse } from '@coursepulse/warehouse';
 import { type Active, BUNDLED_GENERATION } from './generations.js';
 import { activeKnowledge } from './knowledge.js';
 import { activeByCourse, scopesOf } from './models.js';

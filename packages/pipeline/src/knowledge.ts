@@ -1,10 +1,9 @@
-import { groupBy } from '@coursepulse/core';
+import { type Course, groupBy } from '@coursepulse/core';
 import { type Entry, Shelf } from '@coursepulse/curation';
 import {
   activateModels,
   activeModels,
   answeredThreads,
-  type Course,
   pastModels,
   storedPosts,
   type ThreadIds,

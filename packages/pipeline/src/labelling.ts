@@ -1,8 +1,8 @@
-import type { Settings } from '@coursepulse/core';
+import type { Course, Settings } from '@coursepulse/core';
 import type { Kind } from '@coursepulse/events';
 import { Classifier } from '@coursepulse/inference';
 import { MemoryTransport, type Outgoing, runWorker, type Worker } from '@coursepulse/stream';
-import type { Course, Warehouse } from '@coursepulse/warehouse';
+import type { Warehouse } from '@coursepulse/warehouse';
 import { activeForum } from './forum.js';
 import { activeSentiment, activeTopicModel, activeTracingModels } from './models.js';
 import type { Own } from './owner.js';

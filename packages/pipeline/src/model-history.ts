@@ -1,9 +1,8 @@
-import { groupBy, UserError } from '@coursepulse/core';
+import { type Course, groupBy, UserError } from '@coursepulse/core';
 import {
   activateModels,
   type Activation,
   activations,
-  type Course,
   fileOfActivation,
   type Task,
   type Warehouse,

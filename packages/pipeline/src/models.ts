@@ -1,4 +1,4 @@
-import { groupBy } from '@coursepulse/core';
+import { type Course, groupBy } from '@coursepulse/core';
 import type { TextKind } from '@coursepulse/events';
 import { Classifier, ModelDirectory } from '@coursepulse/inference';
 import { type Customs, SentimentLabeller } from '@coursepulse/sentiment';
@@ -10,7 +10,6 @@ import {
   activateModels,
   activeModels,
   type Choice,
-  type Course,
   DIRECTORY,
   loadModelFiles,
   storeModelFiles,

@@ -1,9 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
-import type { Settings } from '@coursepulse/core';
+import type { Course, Settings } from '@coursepulse/core';
 import type { Kind } from '@coursepulse/events';
 import type { Outgoing, Transport } from '@coursepulse/stream';
 import {
-  type Course,
   generationsOf,
   staleAttempts,
   staleTexts,

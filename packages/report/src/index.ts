@@ -1,4 +1,4 @@
 export { evidenceFragment, parseEvidence } from './evidence.js';
 export { livePage } from './live.js';
 export { offlineReport } from './offline.js';
-export { type Course, findCourse, scopeOf } from './scope.js';
+export { findCourse, scopeOf } from './scope.js';

@@ -1,8 +1,7 @@
-import type { Query } from '@coursepulse/core';
+import type { Course, Query } from '@coursepulse/core';
 import { toSearch } from './evidence.js';
 import { html } from './markup.js';
 import { document, page } from './page.js';
-import type { Course } from './scope.js';
 import { type Medium, View } from './view.js';
 
 const HTMX = JSON.stringify({

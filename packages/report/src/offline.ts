@@ -1,8 +1,7 @@
-import { groupBy, type Query } from '@coursepulse/core';
+import { type Course, groupBy, type Query } from '@coursepulse/core';
 import { type Evidence, evidenceList, evidencePanel, fetchEvidence, shapeOf, toSearch } from './evidence.js';
 import { html, type Markup } from './markup.js';
 import { document, page } from './page.js';
-import type { Course } from './scope.js';
 import { COURSES, type Health } from './sections/health.js';
 import { type Medium, View } from './view.js';
 

@@ -1,9 +1,4 @@
-import { type Query, UserError } from '@coursepulse/core';
-
-export interface Course {
-  org_id: string;
-  course_id: string;
-}
+import { type Course, type Query, UserError } from '@coursepulse/core';
 
 /** SQL that keeps one course's rows, or all. */
 export function scopeOf(course?: Course): { where: string; params: Record<string, unknown> } {

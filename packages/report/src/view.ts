@@ -1,7 +1,7 @@
-import type { Query } from '@coursepulse/core';
+import type { Course, Query } from '@coursepulse/core';
 import type { Evidence } from './evidence.js';
 import { type Content, html, type Markup } from './markup.js';
-import { type Course, scopeOf } from './scope.js';
+import { scopeOf } from './scope.js';
 
 /** What differs between the offline file and the live dashboard. */
 export interface Medium {

@@ -2,7 +2,6 @@ import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { Readable } from 'node:stream';
 import { Hono } from 'hono';
-import type { Query } from '@coursepulse/core';
 import { evidenceFragment, findCourse, livePage, parseEvidence } from '@coursepulse/report';
 import { type ExportFormat, exportView, type Warehouse } from '@coursepulse/warehouse';
 
@@ -13,7 +12,7 @@ const CONTENT_TYPES: Record<ExportFormat, string> = {
 
 /** The report, live: its pages, the records behind their numbers, and downloads. */
 export function dashboard(warehouse: Warehouse): Hono {
-  const query: Query = (sql, params) => warehouse.query(sql, params);
+  const { query } = warehouse;
   const app = new Hono();
   app
     .use(async (context, next) => {

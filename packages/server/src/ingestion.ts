@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { Hono, type HonoRequest } from 'hono';
 import { HTTPException } from 'hono/http-exception';
-import { UserError } from '@coursepulse/core';
+import { hasTimeOfDay, UserError } from '@coursepulse/core';
 import { digest, KINDS } from '@coursepulse/events';
 import type { ImportOptions, RawRecord } from '@coursepulse/importers';
 import { type Feed, openFiles, Tally } from '@coursepulse/pipeline';
@@ -44,7 +44,7 @@ async function* asEvents(batches: AsyncIterable<Outgoing[]>, request: string): A
   for await (const batch of batches) {
     for (const { value } of batch) {
       const record = value as RawRecord;
-      if (record.derived_id && (record.created_at ?? record.attempted_at ?? 0) % 86_400_000 === 0)
+      if (record.derived_id && !hasTimeOfDay(record.created_at ?? record.attempted_at))
         record.derived_id = `auto-${digest(request, record.derived_id)}`;
     }
     yield batch;

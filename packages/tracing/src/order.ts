@@ -1,6 +1,5 @@
+import { hasTimeOfDay } from '@coursepulse/core';
 import type { Attempt } from '@coursepulse/events';
-
-const DAY = 86_400_000;
 
 /** Where an attempt stands among a learner's attempts. */
 export interface Place {
@@ -21,7 +20,7 @@ export function placeOf(
   arrival: number,
   latestTime: number,
 ): Place {
-  const exact = time !== null && time % DAY !== 0;
+  const exact = time !== null && hasTimeOfDay(time);
   return { time: time ?? latestTime + 0.5, sequence: sequence ?? 0, arrival: exact ? 0 : arrival, id };
 }
 

@@ -1,13 +1,9 @@
+import type { Course } from '@coursepulse/core';
 import type { Warehouse } from './warehouse.js';
 
 export type Task = 'topic' | 'tracing' | 'keywords' | `forum-${string}` | `sentiment-${string}`;
 
-/** Both are empty for a model that serves every course. */
-export interface Course {
-  org_id: string;
-  course_id: string;
-}
-
+/** Its organisation and course are empty if it serves every course. */
 export interface ActiveModel extends Course {
   /** Counts all activations in this warehouse from 1. */
   activation: number;

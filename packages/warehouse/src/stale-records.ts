@@ -1,7 +1,6 @@
-import { groupBy } from '@coursepulse/core';
+import { type Course, groupBy } from '@coursepulse/core';
 import type { Attempt, Enveloped, Kind, TextKind, TextRecord } from '@coursepulse/events';
 import { ATTEMPT_FIELDS, ENVELOPE_FIELDS, type EnvelopeRow, unpacked } from './attempt-log.js';
-import type { Course } from './models.js';
 import { tableOf } from './rows.js';
 import { IN_COURSE } from './stored-attempts.js';
 import { listParameter, type Warehouse } from './warehouse.js';

@@ -1,5 +1,5 @@
+import type { Course } from '@coursepulse/core';
 import type { Attempt } from '@coursepulse/events';
-import type { Course } from './models.js';
 import { listParameter, type Warehouse } from './warehouse.js';
 
 export type StoredAttempt = Pick<Attempt, 'learner_id' | 'exercise_id' | 'skills' | 'correct'> & {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { type ClickHouseClient, ClickHouseError, ClickHouseLogLevel, createClient } from '@clickhouse/client';
 import pLimit from 'p-limit';
-import { type Settings, Unavailable, Unfit, UserError } from '@coursepulse/core';
+import { type Query, type Settings, Unavailable, Unfit, UserError } from '@coursepulse/core';
 import { openStore, storePath } from './embedded.js';
 import { announcedUrl, dropAnnouncement, takeLease } from './sharing.js';
 
@@ -113,11 +113,10 @@ export class Warehouse {
     if (this.holder) this.release = await takeLease(this.holder);
   }
 
-  query<Row>(query: string, params: Params = {}): Promise<Row[]> {
-    return this.call(async (client) =>
-      (await client.query({ query, query_params: params, format: 'JSONEachRow' })).json<Row>(),
+  readonly query: Query = (query, params = {}) =>
+    this.call(async (client) =>
+      (await client.query({ query, query_params: params, format: 'JSONEachRow' })).json(),
     );
-  }
 
   /** Runs the query once for each slice of `keys`, with the parameters made from that slice. */
   async lookUp<Key, Row>(

@@ -1,4 +1,5 @@
-import { type Course, scopeOf } from '@coursepulse/report';
+import type { Course } from '@coursepulse/core';
+import { scopeOf } from '@coursepulse/report';
 import { type CourseOptions, withCourseViews } from '../course-scope.js';
 import { courseName, note, plural, print } from '../output.js';
 

@@ -34,7 +34,7 @@ async function originalsOf(letters: StoredLetter[], settings: Settings): Promise
     const isWhole = (bytes: Buffer): boolean => hash('sha256', bytes) === payload_digest;
     const place = places[i];
     const message = place && messages.get(positionOf(place));
-    if (message?.value && (position.includes('#') || isWhole(message.value)))
+    if (place && message?.value && (position.includes('#') || isWhole(message.value)))
       return {
         key: message.key,
         value: message.value,

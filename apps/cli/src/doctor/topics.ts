@@ -1,6 +1,6 @@
-import type { Settings } from '@coursepulse/core';
+import { DAY_MS, type Settings } from '@coursepulse/core';
 import { TOPIC_NAMES } from '@coursepulse/events';
-import { DAY_MS, DEFAULT_REPLICAS, retentionChanges, type TopicState } from '@coursepulse/stream/kafka';
+import { DEFAULT_REPLICAS, retentionChanges, type TopicState } from '@coursepulse/stream/kafka';
 import { fail, ok, skip, type Verdict, warn } from './finding.js';
 
 const distinct = (values: (number | string)[]): string => [...new Set(values)].sort().join(' or ');

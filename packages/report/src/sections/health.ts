@@ -1,5 +1,5 @@
+import type { Course } from '@coursepulse/core';
 import { card, day, decimal, html, NONE, percent, pValue, table, whole, words } from '../markup.js';
-import type { Course } from '../scope.js';
 import type { Section } from '../view.js';
 
 /** The overview lists this many courses, those that need attention first. */

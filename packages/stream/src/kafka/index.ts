@@ -1,6 +1,6 @@
 export { DEFAULT_REPLICAS } from './admin.js';
 export { Inspector, type TopicState } from './inspect.js';
-export { DAY_MS, retentionChanges } from './retention.js';
+export { retentionChanges } from './retention.js';
 export { KafkaTransport, type Original } from './transport.js';
 export { type GroupOffset, planRewind, workerOffsets } from './offsets.js';
 export { messagesAt, type Place, positionOf } from './replay.js';

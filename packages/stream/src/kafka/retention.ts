@@ -1,8 +1,7 @@
 import kafkajs, { type Admin, type IResourceConfigEntry } from 'kafkajs';
-import { UserError } from '@coursepulse/core';
+import { DAY_MS, UserError } from '@coursepulse/core';
 import { typeOf } from './failures.js';
 
-export const DAY_MS = 86_400_000;
 const TOPIC = kafkajs.ConfigResourceTypes.TOPIC;
 
 export type Config = Record<string, string | undefined>;
