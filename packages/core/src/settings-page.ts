@@ -1,3 +1,4 @@
+import type { ZodMiniType } from 'zod/mini';
 import { ABOUT, GROUPS } from './settings-schema.js';
 
 const INTRODUCTION = `# Settings
@@ -20,7 +21,7 @@ A setting marked † may hold a secret. It is never logged, and \`NAME_FILE\` re
 /** The text of docs/settings.md. */
 export function settingsPage(): string {
   const sections = Object.entries(GROUPS).map(([title, settings]) => {
-    const rows = Object.entries(settings).map(([name, type]) => {
+    const rows = Object.entries<ZodMiniType>(settings).map(([name, type]) => {
       const { meaning, otherwise, secret } = ABOUT.get(type)!;
       const value = type.parse(undefined) as string | number | undefined;
       return `| \`${name}\`${secret ? ' †' : ''} | ${otherwise ?? (value ? `\`${value}\`` : 'none')} | ${meaning} |\n`;

@@ -1,4 +1,4 @@
-import type { types } from 'avsc';
+import avro from 'avsc';
 import { bundledPath } from '@coursepulse/core';
 import type { Context, Envelope, Version } from './generated.js';
 import { readReleasedSchemas } from './schemas.js';
@@ -20,7 +20,10 @@ function blankOf(topic: WithdrawnTopic): object {
     readReleasedSchemas(bundledPath('schemas', 'released')).map(({ name, type }) => [
       name,
       Object.fromEntries(
-        (type as types.RecordType).fields.map((field) => [field.name, EMPTY[field.type.typeName] ?? null]),
+        (type instanceof avro.types.RecordType ? type.fields : []).map((field) => [
+          field.name,
+          EMPTY[field.type.typeName] ?? null,
+        ]),
       ),
     ]),
   );

@@ -31,11 +31,7 @@ export interface Manifest<Offsets> {
 }
 
 /** Copies all but the rollups into a new folder, which is private. The manifest is written last. */
-export async function backUp<Offsets>(
-  warehouse: Warehouse,
-  folder: string,
-  offsets?: Offsets,
-): Promise<void> {
+export async function backUp(warehouse: Warehouse, folder: string, offsets?: unknown): Promise<void> {
   await requireMigrated(warehouse);
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -47,7 +43,7 @@ export async function backUp<Offsets>(
   const applied = await warehouse.query<{ name: string }>(
     'SELECT DISTINCT name FROM schema_migrations ORDER BY name',
   );
-  const manifest: Manifest<Offsets> = {
+  const manifest: Manifest<unknown> = {
     format: FORMAT,
     migrations: applied.map(({ name }) => name),
     offsets,

@@ -14,7 +14,10 @@ export default async function list(ids: string[], options: Options): Promise<voi
   const [letters, groups] = await withWarehouse(locate(options), 'read', (warehouse) =>
     Promise.all([latestLetters(warehouse, filter, options.limit), letterGroups(warehouse, filter, CAUSES)]),
   );
-  if (!groups[0]) return note('No dead letter matches.');
+  if (!groups[0]) {
+    note('No dead letter matches.');
+    return;
+  }
   await print(
     options.json
       ? letters.map((letter) => JSON.stringify(letter))

@@ -12,8 +12,8 @@ type Options = StoreOptions & { org?: string; file?: string; dryRun?: boolean; l
 
 async function linesOf(path: string): Promise<string[]> {
   const content = await text(path === '-' ? process.stdin : createReadStream(path)).catch(
-    (error: NodeJS.ErrnoException) => {
-      throw new UserError(`Cannot read ${path}: ${error.code}.`);
+    (error: unknown) => {
+      throw new UserError(`Cannot read ${path}: ${(error as NodeJS.ErrnoException).code}.`);
     },
   );
   if (/[\0\ufffd]/.test(content)) throw new UserError(`${path} is not UTF-8 text.`);

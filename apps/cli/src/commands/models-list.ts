@@ -41,7 +41,10 @@ export default async function list(options: StoreOptions & { json?: boolean }): 
       };
     })
     .sort((a, b) => b.added_at.localeCompare(a.added_at));
-  if (models.length === 0) return note('This store has only the bundled models.');
+  if (models.length === 0) {
+    note('This store has only the bundled models.');
+    return;
+  }
   await print(
     options.json
       ? models.map((model) => JSON.stringify(model))

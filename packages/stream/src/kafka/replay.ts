@@ -47,7 +47,10 @@ export async function messagesAt(
     retry: { restartOnFailure: () => Promise.resolve(false) },
   });
   let failure: unknown;
-  consumer.on(consumer.events.CRASH, ({ payload }) => ((failure = payload.error), done.abort()));
+  consumer.on(consumer.events.CRASH, ({ payload }) => {
+    failure = payload.error;
+    done.abort();
+  });
   const seek = (place: Place): void => consumer.seek({ ...place, offset: String(place.offset) });
   // This event also comes for a batch that holds nothing but aborted records and markers.
   consumer.on(consumer.events.END_BATCH_PROCESS, ({ payload }) => {
