@@ -1,8 +1,8 @@
+import avro from 'avsc';
 import { bundledPath } from '@coursepulse/core';
 import type { Context, Envelope, Version } from './generated.js';
 import { readReleasedSchemas } from './schemas.js';
-import { type RecordOf, TOPICS } from './topics.js';
-import type { types } from 'avsc';
+import { type RecordOf, TOPICS, type WithdrawnTopic } from './topics.js';
 
 export interface Enveloped {
   envelope: Envelope;
@@ -12,16 +12,6 @@ export interface Enveloped {
 /** The version of a forgotten person's records. No source's revision reaches it. */
 export const FORGOTTEN: Version = { revision: 9e15, generation: 2 ** 31 - 1, trace: 0 };
 
-export const WITHDRAWN_TOPICS = [
-  'labeled.reviews',
-  'labeled.tweets',
-  'labeled.posts',
-  'labeled.attempts',
-  'learner.recommendations',
-  'forum.interventions',
-] as const;
-export type WithdrawnTopic = (typeof WITHDRAWN_TOPICS)[number];
-
 const EMPTY: Record<string, unknown> = { string: '', boolean: false, int: 0, double: 0, array: [], map: {} };
 let blanks: Map<string, object> | undefined;
 
@@ -30,7 +20,10 @@ function blankOf(topic: WithdrawnTopic): object {
     readReleasedSchemas(bundledPath('schemas', 'released')).map(({ name, type }) => [
       name,
       Object.fromEntries(
-        (type as types.RecordType).fields.map((field) => [field.name, EMPTY[field.type.typeName] ?? null]),
+        (type instanceof avro.types.RecordType ? type.fields : []).map((field) => [
+          field.name,
+          EMPTY[field.type.typeName] ?? null,
+        ]),
       ),
     ]),
   );

@@ -5,12 +5,11 @@ import { isOnKafka, requireStore } from '../deployment.js';
 import type { StoreOptions } from '../options.js';
 import { note, print } from '../output.js';
 import { locate, withWarehouse } from '../store.js';
-import { WORKERS } from '../workers.js';
 
 export default async function backup(folder: string, options: StoreOptions): Promise<void> {
   requireStore(options);
   // Taken first: all that lies before these offsets is in the tables, or still on a later topic.
-  const offsets = isOnKafka(options) ? await workerOffsets(readSettings(), WORKERS) : undefined;
+  const offsets = isOnKafka(options) ? await workerOffsets(readSettings()) : undefined;
   await withWarehouse(locate(options), 'read', async (warehouse) => {
     await warehouse.becomeOnlyWriter();
     await backUp(warehouse, folder, offsets);

@@ -3,7 +3,7 @@ import pRetry from 'p-retry';
 import type { Settings } from '@coursepulse/core';
 import { FLOW, TOPIC_NAMES, WORKER_NAMES, type WorkerName } from '@coursepulse/events';
 import { requireTopics, withAdmin } from './admin.js';
-import { createClient } from './client.js';
+import { createClient, groupOf } from './client.js';
 import { typeOf } from './failures.js';
 import { type Config, readConfigs } from './retention.js';
 
@@ -54,7 +54,7 @@ export class Inspector {
       const states: (GroupState | undefined)[] = [];
       for (const worker of WORKER_NAMES) {
         const topics = this.named(FLOW[worker].reads);
-        const groupId = `${this.settings.KAFKA_TOPIC_PREFIX}coursepulse.${worker}`;
+        const groupId = groupOf(this.settings, worker);
         if (!topics.every((topic) => listed.includes(topic))) continue;
         // A new cluster has no coordinator of groups until it is asked for one.
         const state = pRetry(() => groupState(admin, worker, topics, groupId), {

@@ -1,16 +1,17 @@
 import { groupBy, type Settings, UserError } from '@coursepulse/core';
+import { WORKER_NAMES } from '@coursepulse/events';
 import { withAdmin } from './admin.js';
-import { createClient } from './client.js';
+import { createClient, groupOf } from './client.js';
 import type { Place } from './replay.js';
 
 /** Where a worker's group will go on reading. */
 export type GroupOffset = Place & { groupId: string };
 
-/** The committed offsets of these workers. */
-export function workerOffsets(settings: Settings, workers: readonly string[]): Promise<GroupOffset[]> {
+/** The committed offsets of every worker. */
+export function workerOffsets(settings: Settings): Promise<GroupOffset[]> {
   return withAdmin(createClient(settings), async (admin) => {
     const all: GroupOffset[] = [];
-    for (const groupId of workers.map((name) => `${settings.KAFKA_TOPIC_PREFIX}coursepulse.${name}`)) {
+    for (const groupId of WORKER_NAMES.map((name) => groupOf(settings, name))) {
       for (const { topic, partitions } of await admin.fetchOffsets({ groupId }))
         all.push(
           ...partitions.map(({ partition, offset }) => ({
@@ -33,13 +34,9 @@ export interface Rewind {
 }
 
 /** Plans to take stopped workers back to `saved`, and never forward. A partition that it lacks had not been read yet. */
-export async function planRewind(
-  settings: Settings,
-  workers: readonly string[],
-  saved: readonly GroupOffset[],
-): Promise<Rewind> {
+export async function planRewind(settings: Settings, saved: readonly GroupOffset[]): Promise<Rewind> {
   const kafka = createClient(settings);
-  const current = await workerOffsets(settings, workers);
+  const current = await workerOffsets(settings);
   const keyOf = ({ groupId, topic, partition }: GroupOffset): string => `${groupId} ${topic} ${partition}`;
   const before = new Map(saved.map((place) => [keyOf(place), place.offset]));
   const moves: GroupOffset[] = [];

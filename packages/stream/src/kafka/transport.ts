@@ -5,7 +5,7 @@ import { Codec, SchemaRegistry, type Topic, TOPIC_NAMES } from '@coursepulse/eve
 import type { Batch, Delivery, Outgoing, Subscription, Transport } from '../contract.js';
 import { whenAvailable } from '../retry.js';
 import { createTopics, requireTopics, withAdmin } from './admin.js';
-import { createClient } from './client.js';
+import { createClient, groupOf } from './client.js';
 import { consumeGroup } from './consumer.js';
 import type { Slice } from './inbox.js';
 import { Publisher } from './publisher.js';
@@ -58,11 +58,15 @@ export class KafkaTransport implements Transport {
 
   /** Ids that were derived from a message's place stay the same, however often it is sent. */
   sendAgain(topic: Topic, originals: readonly Original[]): Promise<void> {
-    return this.publisher.publish(this.prefix + topic, originals, ({ key, value, position, timestamp = '' }) => ({
-      key,
-      value,
-      headers: { [ORIGIN_HEADER]: position, [TIME_HEADER]: timestamp },
-    }));
+    return this.publisher.publish(
+      this.prefix + topic,
+      originals,
+      ({ key, value, position, timestamp = '' }) => ({
+        key,
+        value,
+        headers: { [ORIGIN_HEADER]: position, [TIME_HEADER]: timestamp },
+      }),
+    );
   }
 
   consume(subscription: Subscription, signal: AbortSignal): Promise<void> {
@@ -101,7 +105,7 @@ export class KafkaTransport implements Transport {
       this.kafka,
       {
         ...mode,
-        groupId: `${this.prefix}coursepulse.${name}`,
+        groupId: groupOf(this.settings, name),
         topics: new Map(topics.map((topic) => [this.prefix + topic, topic])),
         batchSize,
         sessionTimeout: this.settings.KAFKA_SESSION_TIMEOUT_MS,
