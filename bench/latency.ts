@@ -37,9 +37,10 @@ export async function latency(
   );
   // The first rows only show that the consumer has joined.
   let sent = 0;
-  await until('the labeled topic', () =>
-    cluster.send(topic, rows.slice(sent, ++sent)).then(() => arrivals.size > 0),
-  );
+  await until('the labeled topic', async () => {
+    await cluster.send(topic, rows.slice(sent, ++sent));
+    return arrivals.size > 0;
+  });
   const timed = rows.slice(sent);
 
   const began = performance.now();
