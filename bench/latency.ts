@@ -45,9 +45,10 @@ export async function latency(
 
   const began = performance.now();
   const dueAt = (row: number): number => began + (1_000 * row) / rate;
-  for (let from = 0; from < timed.length; await setTimeout(TICK_MS)) {
+  for (let from = 0; from < timed.length;) {
     const to = Math.ceil(((performance.now() - began) * rate) / 1_000);
     await cluster.send(topic, timed.slice(from, (from = to)));
+    await setTimeout(TICK_MS);
   }
   await until('the last rows', () => timed.every((row) => arrivals.has(idOf(row))));
   stop.abort();
