@@ -11,7 +11,7 @@ const START = Date.UTC(2026, 0, 5, 0, 0, 1);
 /** Edits, deletions and repeats choose among this many of the latest records. */
 const REMEMBERED = 2_000;
 
-/** Synthetic input of all four kinds, with edits, deletions, repeats, late and undated attempts, and bad rows. */
+/** Synthetic input of all four kinds, with edits, deletions, repeats, and late and undated attempts. */
 export class Input {
   rounds = 0;
   records = 0;
@@ -27,10 +27,12 @@ export class Input {
   }
 
   /** Writes the next files, one of each kind. */
-  next({ texts = 12, attempts = 300 } = {}) {
+  next({ texts = 12, attempts = 300, badRows = false } = {}) {
     this.rounds++;
     return KINDS.map((kind) => {
-      const rows = Array.from({ length: kind === 'attempt' ? attempts : texts }, () => this.row(kind));
+      const rows = Array.from({ length: kind === 'attempt' ? attempts : texts }, () =>
+        this.row(kind, badRows),
+      );
       const path = join(this.folder, `${kind}s-${this.rounds}.jsonl`);
       writeFileSync(path, rows.map((row) => `${JSON.stringify(row)}\n`).join(''));
       return { kind, path };
@@ -45,7 +47,7 @@ export class Input {
     return items[this.below(items.length)];
   }
 
-  private row(kind) {
+  private row(kind, badRows) {
     const id = ++this.records;
     const fresh = kind === 'attempt' ? this.attempt(id) : this.text(kind, id);
     const recent = this.recent[kind];
@@ -55,7 +57,7 @@ export class Input {
       return { ...old, ...(old.text ? { text: fresh.text } : { correct: this.below(5) / 4 }) };
     if (old && dice < 1.5 * rate) return { ...old, deleted: true };
     if (old && dice < 2 * rate) return old;
-    if (dice > 0.997) return { ...fresh, revision: 'none' };
+    if (dice > 0.997) return badRows ? { ...fresh, revision: 'first' } : fresh;
     if (fresh[`${kind}_id`] && recent.push(fresh) > REMEMBERED) recent.shift();
     return fresh;
   }

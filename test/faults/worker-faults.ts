@@ -28,7 +28,7 @@ export async function kills(rig, count) {
       delay: Math.max(0, 40 * rig.random() - 20),
     }));
     const fired = await Promise.all(victims.map((victim, i) => victim.arm(orders[i])));
-    await rig.feed({ texts: 25, attempts: 800 });
+    await rig.feed({ texts: 25, attempts: 800, badRows: true });
     await Promise.all(
       victims.map(async (victim, i) => {
         moments.push(await fired[i]());
