@@ -1,7 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Codec } from '@coursepulse/events';
 import { activate } from '@coursepulse/pipeline';
+import { deadLetter } from '@coursepulse/stream';
+import { lettersNaming, storeRecords } from '@coursepulse/warehouse';
 import { cli, ok } from './support/cli.js';
+import { attempt } from './support/records.js';
 import { scratch } from './support/scratch.js';
 import { dump, inStore, rowsIn } from './support/store.js';
 import { untrainedDkt } from './support/tracing.js';
@@ -142,6 +146,32 @@ test('the list can be applied to another store with the same key', async () => {
   for (const store of [first, second])
     expect(await rowsIn(store, 'SELECT org_id FROM attempts')).toEqual([{ org_id: 'school' }]);
 });
+
+test('a dead letter of an internal record is found by the subject in its Avro', () =>
+  inStore(path(), async (warehouse) => {
+    const encode = await new Codec().encoder('attempts.clean');
+    const records = Array.from({ length: 300 }, (_, i) =>
+      attempt(i, { learner: `learner.${i}`, revision: i }),
+    );
+    const letters = records.map(
+      (record) =>
+        deadLetter('knowledge-tracer', {
+          of: { topic: 'attempts.clean', position: 'p', bytes: encode(record) },
+          reason: 'r',
+        }).value,
+    );
+    await storeRecords(warehouse, 'dead-letters', letters);
+    const found = await lettersNaming(
+      warehouse,
+      records.slice(1).map(({ envelope }) => envelope.subject),
+    );
+    expect(found.sort()).toEqual(
+      letters
+        .slice(1)
+        .map(({ payload_digest }) => payload_digest)
+        .sort(),
+    );
+  }));
 
 test('a mistyped store is refused', async () => {
   expect(await cli(['forget', 'zed7', '--data', path()])).toMatchObject({

@@ -19,3 +19,5 @@ export async function withSentiment<T>(
         });
   return work(labeller, encoder).finally(() => Promise.all([labeller.close(), encoder.close()]));
 }
+
+export { documentOf } from '@coursepulse/sentiment/documents';

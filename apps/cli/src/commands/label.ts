@@ -70,8 +70,8 @@ async function labelFile(
       printLabels(blocks, async (rows) => (await judge(rows, options.binary)).map(({ labels }) => labels)),
     );
   }
-  const { documentOf } = await import('@coursepulse/sentiment/documents');
-  return (await import('../sentiment-model.js')).withSentiment(
+  const { documentOf, withSentiment } = await import('../sentiment-model.js');
+  return withSentiment(
     options,
     (labeller) =>
       printLabels(blocks, async (rows) => {
