@@ -1,6 +1,6 @@
 import { program } from 'commander';
 import { greatest, median } from 'd3-array';
-import { groupBy, type Query } from '@coursepulse/core';
+import type { Query } from '@coursepulse/core';
 import { evidenceFragment, livePage, parseEvidence } from '@coursepulse/report';
 import { hasStore, migrate, refreshRollups, Warehouse } from '@coursepulse/warehouse';
 import { fillStore } from './large-store.js';
@@ -36,7 +36,7 @@ for (const id of [undefined, 'course-0', 'course-150']) {
   const numbers = [...page.matchAll(/hx-get="\/evidence\?([^"]+)"/g)].map(([, search]) =>
     Object.fromEntries(new URLSearchParams(search!.replaceAll('&amp;', '&'))),
   );
-  const kinds = groupBy(numbers, (filter) => [filter.source, ...Object.keys(filter)].join());
+  const kinds = Map.groupBy(numbers, (filter) => [filter.source, ...Object.keys(filter)].join());
   const chosen = [...kinds.values()].flatMap((all) => [
     ...new Set([all[0]!, all[all.length >> 1]!, all.at(-1)!]),
   ]);

@@ -1,5 +1,4 @@
 import { range } from 'd3-array';
-import { groupBy } from '@coursepulse/core';
 import { activeTracingModels } from '@coursepulse/pipeline';
 import type { TracingModel } from '@coursepulse/tracing';
 import { Warehouse } from '@coursepulse/warehouse';
@@ -26,7 +25,7 @@ await model.trace([{ state: model.start(), answers: attempts.slice(0, 1) }]);
 const began = performance.now();
 for (const from of range(0, attempts.length, Number(size))) {
   const learners = Array.from(
-    groupBy(attempts.slice(from, from + Number(size)), ({ learner_id }) => learner_id),
+    Map.groupBy(attempts.slice(from, from + Number(size)), ({ learner_id }) => learner_id),
     ([id, answers]) => {
       if (!states.has(id)) states.set(id, model.start());
       return { state: states.get(id)!, answers };

@@ -30,8 +30,5 @@ test('without Java, the local broker says what to install', () => {
     env: { PATH: folder },
     encoding: 'utf8',
   });
-  expect([status, stderr]).toEqual([
-    1,
-    expect.stringContaining('apt-get install openjdk-17-jre-headless maven'),
-  ]);
+  expect([status, stderr]).toEqual([1, expect.stringContaining('openjdk=25 maven')]);
 });

@@ -25,7 +25,7 @@ export const BUNDLING = {
   sourcemap: true,
   format: 'esm',
   platform: 'node',
-  target: 'node20',
+  target: 'node26',
   external: [...RUNTIME_PACKAGES, ...builtinModules],
   logLevel: 'warning',
 } satisfies BuildOptions;

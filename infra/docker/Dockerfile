@@ -1,12 +1,12 @@
 # One target for each worker, and the command line, which is the default:
 #   docker build -f infra/docker/Dockerfile --target preprocessor .
 # scripts/images decides what each one holds.
-FROM node:22-bookworm-slim AS build
+FROM node:26-trixie-slim AS build
 WORKDIR /source
 COPY . .
 RUN npm run setup && npm run build && npm run images -- /images
 
-FROM node:22-bookworm-slim AS base
+FROM node:26-trixie-slim AS base
 ENV NODE_ENV=production COURSEPULSE_METRICS_HOST=0.0.0.0
 WORKDIR /home/node
 # The image's `node` user, by number, so that Kubernetes can tell that it is not root.

@@ -5,17 +5,17 @@ import { bundledPath, UserError } from '@coursepulse/core';
 
 const POM = bundledPath('infra', 'kafka', 'pom.xml');
 const INSTALL = `
-  Debian or Ubuntu:  sudo apt-get install openjdk-17-jre-headless maven
-  macOS:             brew install maven  (it brings Java; put that Java on PATH as brew's notes say)
+  Linux:  micromamba install -c conda-forge openjdk=25 maven
+  macOS:  brew install maven  (it brings Java; put that Java on PATH as brew's notes say)
 Or set KAFKA_BROKERS to a Kafka 4 broker that is already running.`;
 
 function requireJava(): void {
   const { error, stderr } = spawnSync('java', ['-version'], { encoding: 'utf8' });
   const version = error ? undefined : /version "(\d+)/.exec(stderr)?.[1];
-  if (Number(version) >= 17) return;
+  if (Number(version) >= 25) return;
   const found = version ? `Java ${version} is on PATH` : 'there is no java on PATH';
   throw new UserError(
-    `The local Kafka broker needs Java 17 or later and Maven, but ${found}. Install them:${INSTALL}`,
+    `The local Kafka broker needs Java 25 or later and Maven, but ${found}. Install them:${INSTALL}`,
   );
 }
 

@@ -1,6 +1,5 @@
 import { ok as check } from 'node:assert';
 import { setTimeout } from 'node:timers/promises';
-import { groupBy } from '@coursepulse/core';
 import { until } from '../support/scratch.js';
 import { WORKERS } from './workers.js';
 
@@ -37,7 +36,7 @@ export async function kills(rig, count) {
       }),
     );
   }
-  const tally = [...groupBy(moments, (moment) => moment)].map(
+  const tally = [...Map.groupBy(moments, (moment) => moment)].map(
     ([moment, { length }]) => `${length} ${moment}`,
   );
   return `${moments.length} kills: ${tally.sort().join(', ')}`;

@@ -1,5 +1,4 @@
 import { randomLcg, randomUniform } from 'd3-random';
-import { groupBy } from '@coursepulse/core';
 import { exportRecurrent, RECURRENT_LAYERS } from '@coursepulse/networks';
 import { Histories } from '@coursepulse/tracing/training';
 import { DEFAULT_POLICY } from '@coursepulse/tracing/presets';
@@ -50,7 +49,7 @@ export function untrainedDkt(skills = ['algebra', 'a', 'b'], course = 'course') 
 
 export function historiesOf(attempts) {
   const histories = new Histories();
-  for (const [learner, own] of groupBy(attempts, ({ learner_id }) => learner_id))
+  for (const [learner, own] of Map.groupBy(attempts, ({ learner_id }) => learner_id))
     for (const each of own) histories.add(each.course_id, learner, { sequence: null, ...each });
   return histories.all();
 }

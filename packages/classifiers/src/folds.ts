@@ -1,6 +1,5 @@
 import { shuffler } from 'd3-array';
 import { randomLcg } from 'd3-random';
-import { groupBy } from '@coursepulse/core';
 
 /** Each row's fold. Every fold gets a like share of each label, and rows with one key share a fold. */
 export function stratifiedFolds(
@@ -8,8 +7,8 @@ export function stratifiedFolds(
   count: number,
   seed: number,
 ): number[] {
-  const copies = [...groupBy(rows.keys(), (i) => rows[i]!.key).values()];
-  const byLabel = groupBy(shuffler(randomLcg(seed))(copies), ([first]) => rows[first!]!.label);
+  const copies = [...Map.groupBy(rows.keys(), (i) => rows[i]!.key).values()];
+  const byLabel = Map.groupBy(shuffler(randomLcg(seed))(copies), ([first]) => rows[first!]!.label);
   const folds = new Array<number>(rows.length);
   [...byLabel.values()].flat().forEach((members, turn) => {
     for (const i of members) folds[i] = turn % count;

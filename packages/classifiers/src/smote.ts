@@ -1,5 +1,4 @@
 import { randomLcg } from 'd3-random';
-import { groupBy } from '@coursepulse/core';
 import { columnsOf } from './columns.js';
 import { nearestIn, NEIGHBOURS } from './neighbours.js';
 import type { Labelled, TrainingSet } from './shape.js';
@@ -18,7 +17,7 @@ function between(from: Labelled, to: Labelled, share: number): Labelled {
 /** Makes every class as large as the largest, with points between a row and one of its class's five nearest. */
 export function smote(set: TrainingSet): TrainingSet {
   const random = randomLcg(set.seed);
-  const classes = [...groupBy(set.samples, ({ label }) => label).values()];
+  const classes = [...Map.groupBy(set.samples, ({ label }) => label).values()];
   const largest = Math.max(...classes.map(({ length }) => length));
   const made = classes.flatMap((members) => {
     const nearest = nearestIn(columnsOf(members, set.features), members.length);

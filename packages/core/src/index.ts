@@ -1,5 +1,4 @@
 export { BadRecord, describeFailure, Unavailable, Unfit, UserError, reportFailure } from './errors.js';
-export { groupBy } from './group-by.js';
 export { labelLogs, log } from './log.js';
 export { bundledPath } from './paths.js';
 export { fileOf, readSettings } from './settings.js';

@@ -1,4 +1,3 @@
-import { groupBy } from '@coursepulse/core';
 import type { Kind } from '@coursepulse/events';
 import { COMMON_NAMES, OTHER_NAMES, plainName, RARER_TEXT_NAMES } from './aliases.js';
 import { chosenColumns, type ColumnChoices, isOneName, NO_COLUMN } from './choices.js';
@@ -36,7 +35,7 @@ export function locateColumns(
   exact: boolean,
 ): Columns {
   const plain = names.map(plainName);
-  const places = groupBy([...plain.keys()], (i) => plain[i]);
+  const places = Map.groupBy([...plain.keys()], (i) => plain[i]);
   const where = (wanted: (string | undefined)[]): number[] =>
     wanted.flatMap((name) => places.get(name) ?? []);
   const first = (lists: number[][]): number[] => lists.find(({ length }) => length > 0) ?? [];

@@ -1,7 +1,6 @@
 import { type FileHandle, mkdtemp, open, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { groupBy } from '@coursepulse/core';
 import { digest } from '@coursepulse/events';
 
 /** Items are read back one bucket at a time, so this share of them is in memory at once: 1 in 256. */
@@ -17,7 +16,7 @@ export class Spill<Item> {
 
   async add(items: readonly Item[]): Promise<void> {
     if (items.length === 0) return;
-    const pieces = [...groupBy(items, (item) => digest(this.keyOf(item)).slice(0, BUCKET_DIGITS))].map(
+    const pieces = [...Map.groupBy(items, (item) => digest(this.keyOf(item)).slice(0, BUCKET_DIGITS))].map(
       ([bucket, group]) => {
         const bytes = Buffer.from(JSON.stringify(group));
         if (!this.buckets.has(bucket)) this.buckets.set(bucket, []);
@@ -35,7 +34,7 @@ export class Spill<Item> {
         const { buffer } = await this.file!.read(Buffer.alloc(length), 0, length, position);
         return JSON.parse(buffer.toString()) as Item[];
       });
-      yield* groupBy((await Promise.all(reads)).flat(), this.keyOf).values();
+      yield* Map.groupBy((await Promise.all(reads)).flat(), this.keyOf).values();
     }
   }
 

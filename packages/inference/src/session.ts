@@ -34,7 +34,7 @@ export async function openSession(
     } catch (error) {
       const { message } = error as Error;
       if (device === 'cuda')
-        throw new Error(`COURSEPULSE_DEVICE is cuda, but CUDA cannot be used: ${message}`);
+        throw new Error(`COURSEPULSE_DEVICE is cuda, but CUDA cannot be used: ${message}`, { cause: error });
       process.emitWarning(`CUDA cannot be used, so the model runs on the CPU: ${message}`);
     }
   }

@@ -1,4 +1,3 @@
-import { groupBy } from '@coursepulse/core';
 import type { Attempt, Kind, TextRecord } from '@coursepulse/events';
 import type { Delivery, Outgoing } from '@coursepulse/stream';
 import { COLD_START } from '@coursepulse/tracing';
@@ -39,7 +38,7 @@ export class Bookkeeper {
       const revision = this.inFlight.get(envelope.id)?.at(-1);
       if (revision !== undefined) latest.set(envelope.id, revision);
     }
-    const groups = groupBy(clean, ({ value }) => kindOf(value));
+    const groups = Map.groupBy(clean, ({ value }) => kindOf(value));
     const lookups = [...groups].map(([kind, group]) =>
       storedVersions(
         this.warehouse,

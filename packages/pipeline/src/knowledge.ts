@@ -1,4 +1,4 @@
-import { type Course, groupBy } from '@coursepulse/core';
+import type { Course } from '@coursepulse/core';
 import { type Entry, Shelf } from '@coursepulse/curation';
 import {
   activateModels,
@@ -38,7 +38,7 @@ export async function activateThreads(warehouse: Warehouse, scope: Course, wante
   const before = new Map(
     (await activeModels(warehouse, THREADS)).filter(inScope).map((model) => [keyOf(model), model]),
   );
-  const now = groupBy(threads, keyOf);
+  const now = Map.groupBy(threads, keyOf);
   const changed = [...new Set([...before.keys(), ...now.keys()])].flatMap((key) => {
     const { org_id, course_id } = before.get(key) ?? now.get(key)![0]!;
     const file = asFile(now.get(key)?.map(({ ids }) => ids) ?? []);

@@ -1,4 +1,4 @@
-import { type Course, groupBy, UserError } from '@coursepulse/core';
+import { type Course, UserError } from '@coursepulse/core';
 import {
   activateModels,
   type Activation,
@@ -27,7 +27,9 @@ export function familyOf(task: Task): Family {
 
 /** For each task and course, the activations that have not been rolled back. The last is in use. */
 export function stacksOf(history: readonly Activation[]): Activation[][] {
-  const places = groupBy(history, ({ task, org_id, course_id }) => JSON.stringify([task, org_id, course_id]));
+  const places = Map.groupBy(history, ({ task, org_id, course_id }) =>
+    JSON.stringify([task, org_id, course_id]),
+  );
   return [...places.values()]
     .map((events) =>
       events.reduce<Activation[]>(

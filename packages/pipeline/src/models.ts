@@ -1,4 +1,4 @@
-import { type Course, groupBy } from '@coursepulse/core';
+import type { Course } from '@coursepulse/core';
 import type { TextKind } from '@coursepulse/events';
 import { Classifier, ModelDirectory } from '@coursepulse/inference';
 import { type Customs, SentimentLabeller } from '@coursepulse/sentiment';
@@ -129,7 +129,7 @@ export async function activeByCourse<Model>(
   load: (stored: ModelDirectory | Buffer) => Model | Promise<Model>,
 ): Promise<(course: Course) => Active<Model | undefined> | undefined> {
   const byCourse = new Map<string, Map<string, Active<Model | undefined>>>();
-  for (const copies of groupBy(await activeModels(warehouse, task), ({ file }) =>
+  for (const copies of Map.groupBy(await activeModels(warehouse, task), ({ file }) =>
     file.toString('latin1'),
   ).values()) {
     const { file } = copies[0]!;

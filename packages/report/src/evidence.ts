@@ -98,7 +98,7 @@ export function parseEvidence({
   since,
   before,
   ...where
-}: Record<string, string>): Evidence {
+}: Record<string, string | undefined>): Evidence {
   const evidence = { source, title, where, since, before } as Evidence;
   if (Object.hasOwn(SOURCES, source) && Object.keys(where).every((key) => keySql(evidence, key)))
     return evidence;

@@ -4,13 +4,7 @@ import { html } from './markup.js';
 import { document, page } from './page.js';
 import { type Medium, View } from './view.js';
 
-const HTMX = JSON.stringify({
-  allowEval: false,
-  allowScriptTags: false,
-  includeIndicatorStyles: false,
-  historyEnabled: false,
-  disableInheritance: true,
-});
+const HTMX = JSON.stringify({ includeIndicatorCSS: false, history: false });
 const DOWNLOADS = ['course_health', 'topic_sentiment_weekly', 'review_sentences', 'learners_at_risk'];
 
 const medium: Medium = {

@@ -1,4 +1,4 @@
-import { type Course, groupBy, type Query } from '@coursepulse/core';
+import type { Course, Query } from '@coursepulse/core';
 import { type Evidence, evidenceList, evidencePanel, fetchEvidence, shapeOf, toSearch } from './evidence.js';
 import { html, type Markup } from './markup.js';
 import { document, page } from './page.js';
@@ -14,9 +14,9 @@ async function panels(query: Query, all: (Evidence & { id: string })[]): Promise
   const limit = Math.max(RECORDS.least, Math.min(RECORDS.most, Math.floor(RECORDS.total / all.length)));
   const more = `These are the first ${limit}. The dashboard of coursepulse serve shows them all.`;
   const result: Markup[] = [];
-  for (const sameShape of groupBy(all, shapeOf).values()) {
+  for (const sameShape of Map.groupBy(all, shapeOf).values()) {
     // Numbers with different titles may stand for the same records.
-    const distinct = [...groupBy(sameShape, ({ where }) => JSON.stringify(where)).values()];
+    const distinct = [...Map.groupBy(sameShape, ({ where }) => JSON.stringify(where)).values()];
     while (distinct.length > 0) {
       const groups = distinct.splice(0, EVIDENCE_A_QUERY);
       const found = await fetchEvidence(

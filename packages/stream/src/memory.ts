@@ -1,5 +1,4 @@
 import { EventEmitter, once } from 'node:events';
-import { groupBy } from '@coursepulse/core';
 import type { Topic } from '@coursepulse/events';
 import type { Delivery, Outgoing, Subscription, Transport } from './contract.js';
 
@@ -16,7 +15,7 @@ export class MemoryTransport implements Transport {
   private failure?: { error: unknown };
 
   async publish(records: readonly Outgoing[]): Promise<void> {
-    for (const [channel, group] of groupBy(records, ({ topic }) => this.channelOf(topic))) {
+    for (const [channel, group] of Map.groupBy(records, ({ topic }) => this.channelOf(topic))) {
       await this.until(() => channel.length <= CAPACITY);
       channel.push(
         group.map(({ topic, value, origin }) => ({ topic, value, position: origin ?? topic }) as Delivery),

@@ -16,7 +16,7 @@ interface NativeBackend {
 }
 
 requireSetUp();
-// The package still calls these two, which Node 23 removed.
+// The package still calls these two, which Node no longer has.
 Object.assign(util, { isArray: Array.isArray, isNullOrUndefined: (value: unknown) => value == null });
 const load = createRequire(join(home().root, 'package.json'));
 

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { UserError } from '@coursepulse/core';
 import type { Reply, Request, Run } from './messages.js';
 
@@ -10,7 +9,7 @@ export async function serveTask(
   const stop = new AbortController();
   // A terminal signals both processes, and the parent passes its signal on, so a second one must do no harm.
   for (const event of ['SIGINT', 'SIGTERM', 'disconnect']) process.on(event, () => stop.abort());
-  const [{ task, input }] = (await once(process, 'message')) as [Request];
+  const { task, input } = await new Promise<Request>((resolve) => process.once('message', resolve));
   try {
     const report = (progress: Reply): void => void send(progress);
     await send({ kind: 'done', result: await tasks[task]!(input as never, { report, signal: stop.signal }) });
@@ -18,6 +17,6 @@ export async function serveTask(
     if (!(error instanceof UserError)) throw error;
     await send({ kind: 'refused', text: error.message });
   } finally {
-    if (process.connected) process.disconnect();
+    if (process.connected) process.disconnect!();
   }
 }

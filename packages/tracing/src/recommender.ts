@@ -1,5 +1,4 @@
 import { bisectLeft, mean } from 'd3-array';
-import { groupBy } from '@coursepulse/core';
 import type { Recommendation } from '@coursepulse/events';
 import { logit, round, sigmoid } from '@coursepulse/inference';
 import type { Catalogue, Exercise, Question } from './catalogue.js';
@@ -74,7 +73,7 @@ export class Recommender {
         };
       });
       const axesOf = ({ skills }: Offer): number[] => skills.map(({ axis }) => axis).sort((a, b) => a - b);
-      const shelves = [...groupBy(offers, (offer) => axesOf(offer).join()).values()].map((shelf) => {
+      const shelves = [...Map.groupBy(offers, (offer) => axesOf(offer).join()).values()].map((shelf) => {
         shelf.sort((a, b) => a.hardness - b.hardness);
         return { axes: axesOf(shelf[0]!), offers: shelf, hardnesses: shelf.map(({ hardness }) => hardness) };
       });

@@ -1,4 +1,3 @@
-import { groupBy } from '@coursepulse/core';
 import { digest, type LabeledAttempt, type LearnerRecommendations } from '@coursepulse/events';
 import type { Plan } from './learner.js';
 import type { Estimate, Traced } from './model.js';
@@ -73,7 +72,7 @@ function recommendationsOf(
 /** Carries out plans, one for each learner. Those with the same model share its batches. */
 export async function resultsOf(plans: readonly Plan[]): Promise<Results[]> {
   const results: Results[] = [];
-  for (const [model, group] of groupBy(plans, ({ learner }) => learner.model)) {
+  for (const [model, group] of Map.groupBy(plans, ({ learner }) => learner.model)) {
     const traced = await model.trace(
       group.map(({ learner, steps }) => ({
         state: learner.state,

@@ -1,5 +1,4 @@
 import { hash } from 'node:crypto';
-import { groupBy } from '@coursepulse/core';
 
 /** A score on fewer rows than this says too little to choose or calibrate by. */
 export const MIN_HELD_OUT = 20;
@@ -11,7 +10,7 @@ export const MIN_HELD_OUT = 20;
 export function holdOut(rows: readonly { text: string; label: string }[], share: number): boolean[] {
   const keyed = rows.map(({ text, label }) => ({ label, key: hash('sha256', text.toLowerCase()) }));
   const chosen = new Set(
-    [...groupBy(keyed, ({ label }) => label).values()].flatMap((members) => {
+    [...Map.groupBy(keyed, ({ label }) => label).values()].flatMap((members) => {
       const keys = [...new Set(members.map(({ key }) => key))].sort();
       return keys.slice(0, Math.floor(keys.length * share));
     }),

@@ -1,4 +1,3 @@
-import { groupBy } from '@coursepulse/core';
 import type { Warehouse } from './warehouse.js';
 
 /** Well under what ClickHouse accepts as one JSON row. */
@@ -38,7 +37,7 @@ export async function loadModelFiles(warehouse: Warehouse, digest: string): Prom
       return { name, bytes: Buffer.from(row!.bytes_base64, 'base64') };
     }),
   );
-  const files = [...groupBy(loaded, ({ name }) => name)];
+  const files = [...Map.groupBy(loaded, ({ name }) => name)];
   return Object.fromEntries(
     files.map(([name, pieces]) => [name, Buffer.concat(pieces.map(({ bytes }) => bytes))]),
   );

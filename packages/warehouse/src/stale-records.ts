@@ -1,4 +1,4 @@
-import { type Course, groupBy } from '@coursepulse/core';
+import type { Course } from '@coursepulse/core';
 import type { Attempt, Enveloped, Kind, TextKind, TextRecord } from '@coursepulse/events';
 import { ATTEMPT_FIELDS, ENVELOPE_FIELDS, type EnvelopeRow, unpacked } from './attempt-log.js';
 import { tableOf } from './rows.js';
@@ -35,7 +35,7 @@ export async function generationsOf(
     `SELECT org_id, course_id, generation, toFloat64(count()) AS records FROM ${tableOf(`labeled.${kind}s`)} FINAL
      WHERE NOT deleted GROUP BY ALL ORDER BY ALL`,
   );
-  return [...groupBy(rows, ({ org_id, course_id }) => JSON.stringify([org_id, course_id])).values()].map(
+  return [...Map.groupBy(rows, ({ org_id, course_id }) => JSON.stringify([org_id, course_id])).values()].map(
     (group) => [{ org_id: group[0]!.org_id, course_id: group[0]!.course_id }, group],
   );
 }

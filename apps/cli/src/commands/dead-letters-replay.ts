@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { groupBy, type Settings, UserError } from '@coursepulse/core';
+import { type Settings, UserError } from '@coursepulse/core';
 import type { Topic } from '@coursepulse/events';
 import { Causes } from '@coursepulse/importers';
 import { messagesAt, type Original, type Place, positionOf } from '@coursepulse/stream/kafka';
@@ -69,7 +69,7 @@ export default async function replay(ids: string[], options: Options): Promise<v
         causes.add(original, letter.position);
         return [];
       });
-      for (const [topic, group] of groupBy(found, ({ letter }) => letter.topic as Topic))
+      for (const [topic, group] of Map.groupBy(found, ({ letter }) => letter.topic as Topic))
         await kafka!.sendAgain(topic, [
           ...new Map(group.map(({ original }) => [original.position, original])).values(),
         ]);

@@ -1,4 +1,3 @@
-import { groupBy } from '@coursepulse/core';
 import { familyOf, stacksOf } from '@coursepulse/pipeline';
 import { activations, publishedModels } from '@coursepulse/warehouse';
 import { placeName } from '../model-places.js';
@@ -27,7 +26,7 @@ export default async function list(options: StoreOptions & { json?: boolean }): 
       state: 'published',
     })),
   ];
-  const models = [...groupBy(events, ({ id, task }) => id + task).values()]
+  const models = [...Map.groupBy(events, ({ id, task }) => id + task).values()]
     .map((own) => {
       const { id, task, state } = own[0]!;
       const places = inUse.filter((top) => top.model === id && familyOf(top.task) === task);

@@ -1,4 +1,3 @@
-import { groupBy } from '@coursepulse/core';
 import { KINDS } from '@coursepulse/events';
 import { relabel as relabelStale } from '@coursepulse/pipeline';
 import { isOnKafka, withDeployment } from '../deployment.js';
@@ -19,7 +18,7 @@ export default async function relabel(
     }),
   );
   if (stale.length === 0) return print(['No record is behind the active models.']);
-  const counts = [...groupBy(stale, ({ kind }) => kind)].map(([kind, courses]) =>
+  const counts = [...Map.groupBy(stale, ({ kind }) => kind)].map(([kind, courses]) =>
     plural(
       courses.reduce((sum, { records }) => sum + records, 0),
       kind,

@@ -1,4 +1,3 @@
-import { groupBy } from '@coursepulse/core';
 import type { Trial } from '@coursepulse/sentiment/pool';
 import { fitChain, openChain } from '../chain.js';
 import { fitReliability, type Fusion, withRule } from '../fusion.js';
@@ -48,7 +47,7 @@ export type Arm = 'local' | 'generic' | `fused, ${Rule}`;
  */
 export function foldsOf(setting: Setting, train: readonly Placed[], test: readonly Placed[]): Fold[] {
   const { key, allows }: Scope = SCOPES[setting];
-  const folds = [...groupBy(test, key)]
+  const folds = [...Map.groupBy(test, key)]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([, tested]) => {
       const unseen = new Set(
@@ -60,7 +59,7 @@ export function foldsOf(setting: Setting, train: readonly Placed[], test: readon
       };
     })
     .filter((fold) => learnable(fold.train).length > 0);
-  return [...groupBy(folds, (fold) => fold.test[0]!.domain).values()]
+  return [...Map.groupBy(folds, (fold) => fold.test[0]!.domain).values()]
     .flatMap((ofDomain) => ofDomain.map((fold, turn) => ({ fold, turn })))
     .sort((a, b) => a.turn - b.turn)
     .map(({ fold }) => fold);

@@ -1,4 +1,3 @@
-import { groupBy } from '@coursepulse/core';
 import { BATCH_ROWS, inBatches } from '../batches.js';
 import type { Collect, Row, Values } from '../rows.js';
 import { Spill } from '../spill.js';
@@ -31,7 +30,7 @@ async function* merged(
     for await (const ofLearner of held.groups()) {
       const rows: Row[] = [];
       ofLearner.sort((a, b) => Number(a.values.sequence) - Number(b.values.sequence));
-      const attempts = groupBy(ofLearner, ({ line, values }) =>
+      const attempts = Map.groupBy(ofLearner, ({ line, values }) =>
         JSON.stringify([values.attempt_id ?? line, values.exercise_id]),
       );
       for (const parts of attempts.values()) {

@@ -1,5 +1,4 @@
 import { LRUCache } from 'lru-cache';
-import { groupBy } from '@coursepulse/core';
 import { type Attempt, withdrawal } from '@coursepulse/events';
 import type { Outgoing, Worker } from '@coursepulse/stream';
 import { Learner, type Plan, resultsOf } from '@coursepulse/tracing';
@@ -40,7 +39,7 @@ export function knowledgeTracer(
       course,
       learners.map(([first]) => first!.envelope.subject ?? ''),
     );
-    const logs = groupBy(entries, ({ attempt }) => learnerKey(attempt));
+    const logs = Map.groupBy(entries, ({ attempt }) => learnerKey(attempt));
     return learners.map((attempts) => {
       const { model, generation } = models(attempts[0]!.context);
       return Learner.replay(model, generation, logs.get(learnerKey(attempts[0]!)) ?? [], attempts);
@@ -79,7 +78,7 @@ export function knowledgeTracer(
       const withdrawals: Outgoing[] = [];
       const plans: Plan[] = [];
       const needLog: Attempt[][] = [];
-      for (const [key, attempts] of groupBy(
+      for (const [key, attempts] of Map.groupBy(
         batch.map(({ value }) => value),
         learnerKey,
       )) {
@@ -93,7 +92,7 @@ export function knowledgeTracer(
         if (plan) plans.push(plan);
         else needLog.push(attempts);
       }
-      for (const [course, learners] of groupBy(needLog, ([first]) => first!.context.course_id)) {
+      for (const [course, learners] of Map.groupBy(needLog, ([first]) => first!.context.course_id)) {
         for (let from = 0; from < learners.length; from += REBUILD_GROUP) {
           plans.push(...(await rebuild(course, learners.slice(from, from + REBUILD_GROUP))));
           const waiting = plans.reduce((sum, { steps }) => sum + steps.length, 0);

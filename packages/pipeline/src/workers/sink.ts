@@ -1,4 +1,3 @@
-import { groupBy } from '@coursepulse/core';
 import { FORGOTTEN, withdrawal, type WithdrawnTopic } from '@coursepulse/events';
 import type { Delivery, Worker } from '@coursepulse/stream';
 import {
@@ -15,7 +14,7 @@ type Stored = Pick<Delivery<StoredTopic>, 'topic' | 'value'>;
 type OnWritten = (batch: Delivery<StoredTopic>[]) => void;
 
 async function store(warehouse: Warehouse, records: readonly Stored[]): Promise<void> {
-  for (const [topic, group] of groupBy(records, ({ topic }) => topic))
+  for (const [topic, group] of Map.groupBy(records, ({ topic }) => topic))
     await storeRecords(
       warehouse,
       topic,

@@ -1,6 +1,5 @@
 import { promisify } from 'node:util';
-import { unzip } from 'node:zlib';
-import { Decompress } from 'fzstd';
+import { unzip, zstdDecompress } from 'node:zlib';
 import kafkajs from 'kafkajs';
 import { decompressFrame } from 'lz4-napi';
 import snappy from 'snappyjs';
@@ -8,11 +7,8 @@ import snappy from 'snappyjs';
 /** The most that one batch may expand to. Producers fill a batch to about 1 MB by default. */
 export const MAX_BATCH_BYTES = 64 * 2 ** 20;
 
+const LIMIT = { maxOutputLength: MAX_BATCH_BYTES };
 const JAVA_SNAPPY = Buffer.from('\x82SNAPPY\0', 'latin1');
-
-function checkSize(size: number): void {
-  if (size > MAX_BATCH_BYTES) throw new RangeError('The batch expands too far.');
-}
 
 /** Java's producer frames snappy as a 16-byte header and blocks that each start with their length. */
 function unsnappy(bytes: Buffer): Buffer {
@@ -27,20 +23,10 @@ function unsnappy(bytes: Buffer): Buffer {
   return Buffer.concat(blocks);
 }
 
-function unzstd(bytes: Buffer): Buffer {
-  const blocks: Uint8Array[] = [];
-  let size = 0;
-  new Decompress((block) => {
-    checkSize((size += block.length));
-    blocks.push(block);
-  }).push(bytes, true);
-  return Buffer.concat(blocks);
-}
-
 /** LZ4 expands 255 times at most, so it is safe to check afterwards. */
 async function unlz4(bytes: Buffer): Promise<Buffer> {
   const plain = await decompressFrame(bytes);
-  checkSize(plain.length);
+  if (plain.length > MAX_BATCH_BYTES) throw new RangeError('The batch expands too far.');
   return plain;
 }
 
@@ -50,9 +36,9 @@ export function addDecompressors(): void {
   const gzip = codecs[types.GZIP]() as object;
   codecs[types.GZIP] = () => ({
     ...gzip,
-    decompress: (bytes: Buffer) => promisify(unzip)(bytes, { maxOutputLength: MAX_BATCH_BYTES }),
+    decompress: (bytes: Buffer) => promisify(unzip)(bytes, LIMIT),
   });
   codecs[types.Snappy] = () => ({ decompress: unsnappy });
   codecs[types.LZ4] = () => ({ decompress: unlz4 });
-  codecs[types.ZSTD] = () => ({ decompress: unzstd });
+  codecs[types.ZSTD] = () => ({ decompress: (bytes: Buffer) => promisify(zstdDecompress)(bytes, LIMIT) });
 }

@@ -1,4 +1,4 @@
-import { groupBy, type Settings, UserError } from '@coursepulse/core';
+import { type Settings, UserError } from '@coursepulse/core';
 import { WORKER_NAMES } from '@coursepulse/events';
 import { withAdmin } from './admin.js';
 import { createClient, groupOf } from './client.js';
@@ -45,7 +45,7 @@ export async function planRewind(settings: Settings, saved: readonly GroupOffset
     const { groups } = await admin.describeGroups([...new Set(current.map(({ groupId }) => groupId))]);
     const busy = groups.find(({ members }) => members.length > 0);
     if (busy) throw new UserError(`The group ${busy.groupId} has running workers. Stop them all first.`);
-    for (const [topic, places] of groupBy(current, ({ topic }) => topic)) {
+    for (const [topic, places] of Map.groupBy(current, ({ topic }) => topic)) {
       const bounds = await admin.fetchTopicOffsets(topic);
       for (const place of places) {
         const wanted = Math.min(before.get(keyOf(place)) ?? 0, place.offset);
@@ -58,7 +58,7 @@ export async function planRewind(settings: Settings, saved: readonly GroupOffset
   });
   const apply = (): Promise<void> =>
     withAdmin(kafka, async (admin) => {
-      for (const places of groupBy(moves, ({ groupId, topic }) => `${groupId} ${topic}`).values()) {
+      for (const places of Map.groupBy(moves, ({ groupId, topic }) => `${groupId} ${topic}`).values()) {
         const partitions = places.map(({ partition, offset }) => ({ partition, offset: String(offset) }));
         await admin.setOffsets({ groupId: places[0]!.groupId, topic: places[0]!.topic, partitions });
       }

@@ -60,7 +60,7 @@ function correctReadCommitted(): void {
   };
 }
 
-/** With nothing queued, each connection would wake every millisecond, on a timer that Node 22 warns about. */
+/** With nothing queued, each connection would wake every millisecond, on a timer that Node warns about. */
 function stopIdleTimer(): void {
   const { prototype } = require('kafkajs/src/network/requestQueue') as { prototype: RequestQueue };
   const schedule = prototype.scheduleCheckPendingRequests;

@@ -1,4 +1,3 @@
-import { groupBy } from '@coursepulse/core';
 import type { Lag } from '../contract.js';
 import type { Group, GroupOptions } from './group.js';
 import type { Slice } from './inbox.js';
@@ -25,7 +24,7 @@ export class Progress {
   /** One request for all that was handled since the last. What fails stays due. Calls must not overlap. */
   async commit(): Promise<void> {
     const due = [...this.due.values()];
-    const topics = [...groupBy(due, ({ topic }) => topic)].map(([topic, slices]) => ({
+    const topics = [...Map.groupBy(due, ({ topic }) => topic)].map(([topic, slices]) => ({
       topic,
       partitions: slices.map(({ partition, next }) => ({ partition, offset: next })),
     }));

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { KafkaMessage } from 'kafkajs';
-import { groupBy, type Settings, untilAborted } from '@coursepulse/core';
+import { type Settings, untilAborted } from '@coursepulse/core';
 import { withAdmin } from './admin.js';
 import { createClient, explain, groupOf } from './client.js';
 
@@ -22,7 +22,7 @@ export async function messagesAt(
   const kafka = createClient(settings);
   const kept: Place[] = [];
   await withAdmin(kafka, async (admin) => {
-    for (const [topic, group] of groupBy(places, ({ topic }) => topic)) {
+    for (const [topic, group] of Map.groupBy(places, ({ topic }) => topic)) {
       for (const { partition, low, high } of await admin.fetchTopicOffsets(topic))
         kept.push(
           ...group.filter(
@@ -35,7 +35,7 @@ export async function messagesAt(
   if (kept.length === 0) return found;
 
   const positions = new Set(kept.map(positionOf));
-  const waiting = groupBy(
+  const waiting = Map.groupBy(
     kept.sort((a, b) => a.offset - b.offset),
     partitionOf,
   );

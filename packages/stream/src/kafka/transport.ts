@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Kafka, KafkaMessage } from 'kafkajs';
-import { BadRecord, groupBy, type Settings } from '@coursepulse/core';
+import { BadRecord, type Settings } from '@coursepulse/core';
 import { Codec, SchemaRegistry, type Topic, TOPIC_NAMES } from '@coursepulse/events';
 import type { Batch, Delivery, Outgoing, Subscription, Transport } from '../contract.js';
 import { whenAvailable } from '../retry.js';
@@ -46,7 +46,7 @@ export class KafkaTransport implements Transport {
 
   /** One request at a time, each acknowledged by all replicas, so a retry can repeat records but not reorder them. */
   async publish(records: readonly Outgoing[]): Promise<void> {
-    for (const [topic, group] of groupBy(records, (record) => record.topic)) {
+    for (const [topic, group] of Map.groupBy(records, (record) => record.topic)) {
       const encode = await this.codec.encoder(topic);
       await this.publisher.publish(this.prefix + topic, group, ({ key, value, origin }) => ({
         key,

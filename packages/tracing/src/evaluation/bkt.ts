@@ -1,4 +1,3 @@
-import { groupBy } from '@coursepulse/core';
 import { type Answer, skillsOf } from '../catalogue.js';
 import type { History } from '../training/histories.js';
 
@@ -69,12 +68,12 @@ export class Bkt {
 
   constructor(histories: readonly History[]) {
     const sequences = histories.flatMap(({ answers }) => [
-      ...groupBy(
+      ...Map.groupBy(
         answers.flatMap((answer) => skillsOf(answer).map((skill) => ({ skill, credit: answer.correct }))),
         ({ skill }) => skill,
       ),
     ]);
-    for (const [skill, learners] of groupBy(sequences, ([name]) => name)) {
+    for (const [skill, learners] of Map.groupBy(sequences, ([name]) => name)) {
       const credits = learners.map(([, answers]) => answers.map(({ credit }) => credit));
       let parameters = START;
       for (let round = 0; round < ROUNDS; round++) parameters = improve(parameters, credits);

@@ -1,5 +1,4 @@
 import { mean, sum } from 'd3-array';
-import { groupBy } from '@coursepulse/core';
 import type { Answer } from '../catalogue.js';
 import type { History } from '../training/histories.js';
 
@@ -23,7 +22,7 @@ export class UserCf {
     const rows = histories.slice(0, MAX_LEARNERS).map(({ answers }) => [...firstCredits(answers)]);
     const cells = rows.flatMap((row, learner) => row.map(([id, credit]) => ({ id, learner, credit })));
     this.usual = mean(cells, ({ credit }) => credit) ?? 0.5;
-    for (const [id, answers] of groupBy(cells, (cell) => cell.id))
+    for (const [id, answers] of Map.groupBy(cells, (cell) => cell.id))
       this.exercises.set(id, {
         usual: (sum(answers, ({ credit }) => credit) + 2 * this.usual) / (answers.length + 2),
         answers,

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { mean, range, shuffler, sum } from 'd3-array';
 import { randomLcg } from 'd3-random';
-import { groupBy, UserError } from '@coursepulse/core';
+import { UserError } from '@coursepulse/core';
 import { sigmoid } from '@coursepulse/inference';
 import {
   Adam,
@@ -47,7 +47,7 @@ class Student {
   /** The logit of each row of the windows, which must start at row 0. */
   predict(windows: readonly Window[]): Float32Array {
     const result = new Float32Array(sum(windows, ({ length }) => length));
-    for (const level of groupBy(windows, ({ depth }) => depth).values()) {
+    for (const level of Map.groupBy(windows, ({ depth }) => depth).values()) {
       for (const lanes of chunks(level, 256)) {
         const logits = tf.tidy(() => this.forward(lanes).logits.dataSync<'float32'>());
         lanes.forEach(({ from, length }, lane) => {

@@ -1,5 +1,4 @@
 import { kmeans } from 'ml-kmeans';
-import { groupBy } from '@coursepulse/core';
 import { round } from '@coursepulse/inference';
 import { skillsOf } from '../catalogue.js';
 import type { TracingModel } from '../model.js';
@@ -22,7 +21,7 @@ export async function prototypesOf(model: TracingModel, histories: readonly Hist
   const distinct = new Set(vectors.map((vector) => vector.join())).size;
   const count = Math.min(MAX_PROTOTYPES, Math.ceil(distinct / LEARNERS_A_PROTOTYPE));
   const { clusters, centroids } = kmeans(vectors, count, { seed: 1, maxIterations: 20 });
-  return [...groupBy(clusters, (cluster) => cluster)].map(([cluster, members]) => ({
+  return [...Map.groupBy(clusters, (cluster) => cluster)].map(([cluster, members]) => ({
     learners: members.length,
     knowledge: centroids[cluster]!.map(round),
   }));
@@ -31,12 +30,12 @@ export async function prototypesOf(model: TracingModel, histories: readonly Hist
 /** Each course's exercises, with the skills that they were most often tagged with. */
 export function offersOf(model: TracingModel, histories: readonly History[]): Recommending['courses'] {
   const needed = Math.min(MIN_LEARNERS, histories.length);
-  return [...groupBy(histories, ({ course }) => course)].map(([course, learners]) => {
+  return [...Map.groupBy(histories, ({ course }) => course)].map(([course, learners]) => {
     const answers = learners.flatMap((history) => history.answers);
     const tried = answers.filter(
       ({ exercise_id }) => (model.catalogue.exercises.get(exercise_id)?.learners ?? 0) >= needed,
     );
-    const byExercise = [...groupBy(tried, ({ exercise_id }) => exercise_id)].sort(
+    const byExercise = [...Map.groupBy(tried, ({ exercise_id }) => exercise_id)].sort(
       ([, a], [, b]) => b.length - a.length,
     );
     const tags = (copies: typeof answers): string[] =>
