@@ -10,7 +10,7 @@ export function noteCauses(verb: string, causes: Causes): void {
 export class LeftOut {
   private readonly causes = new Causes();
 
-  constructor(private readonly verb: string = 'Could not use') {}
+  constructor(private readonly verb = 'Could not use') {}
 
   add(line: number, cause: string): void {
     this.causes.add(cause, `line ${line}`);

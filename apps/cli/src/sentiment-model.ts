@@ -8,7 +8,7 @@ import { absentFolder, locate, withWarehouse } from './store.js';
 export async function withSentiment<T>(
   store: StoreOptions | undefined,
   work: (labeller: SentimentLabeller, encoder: Classifier) => Promise<T>,
-  encoder: Classifier = Classifier.bundled(readSettings().COURSEPULSE_THREADS),
+  encoder = Classifier.bundled(readSettings().COURSEPULSE_THREADS),
 ): Promise<T> {
   const labeller =
     !store || absentFolder(store)

@@ -11,7 +11,7 @@ export class KeyTable<Cells extends Int32Array | Float64Array> {
 
   constructor(
     private readonly Cells: new (length: number) => Cells,
-    private readonly width: number = 1,
+    private readonly width = 1,
   ) {
     this.cells = new Cells(8 * width);
   }

@@ -83,7 +83,7 @@ function withCredentials(
  * Reads the environment, over the file that `COURSEPULSE_CONFIG` names. An empty value counts as unset. Errors never
  * show a value: it may be a secret.
  */
-export function readSettings(env: NodeJS.ProcessEnv = process.env): Settings {
+export function readSettings(env = process.env): Settings {
   const file = env.COURSEPULSE_CONFIG ? fromFile(env.COURSEPULSE_CONFIG) : {};
   const { data: settings, error } = SCHEMA.safeParse({ ...given(file), ...given(env) });
   if (error)

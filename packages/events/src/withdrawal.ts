@@ -34,7 +34,7 @@ function blankOf(topic: WithdrawnTopic): object {
 export function withdrawal<T extends WithdrawnTopic>(
   topic: T,
   { envelope, context: { org_id, course_id }, post_id }: Enveloped & { post_id?: string },
-  version: Version = FORGOTTEN,
+  version = FORGOTTEN,
 ): RecordOf<T> {
   const blank = blankOf(topic);
   return {

@@ -12,7 +12,7 @@ type Valid = Extract<Imported, { record: unknown }>;
  */
 export async function* withLateAttemptsLast(
   batches: AsyncIterable<Imported[]>,
-  batchSize: number = BATCH_ROWS.attempt,
+  batchSize = BATCH_ROWS.attempt,
 ): AsyncGenerator<Imported[]> {
   /** Each learner's latest time in earlier batches. Infinite once the learner is held back. */
   const latest = new Map<string, number>();

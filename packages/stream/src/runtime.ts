@@ -53,7 +53,7 @@ export function runWorker(
     }
   }
 
-  async function handle(batch: Batch, leaving: AbortSignal = signal): Promise<void> {
+  async function handle(batch: Batch, leaving = signal): Promise<void> {
     const began = performance.now();
     if (batch.reassigned) {
       worker.reset?.();

@@ -76,7 +76,7 @@ export class Elo {
   }
 
   /** What the network is told of a question before it is answered. The first number is `logit`. */
-  describe(question: Question, into: number[] = NO_FEATURES.slice()): number[] {
+  describe(question: Question, into = NO_FEATURES.slice()): number[] {
     const { skills, exercise } = question;
     const { cells } = this.skills;
     let difficulty = 0;
