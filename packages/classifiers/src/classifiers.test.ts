@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { bundledPath } from '@coursepulse/core';
 import { argmax } from '@coursepulse/inference';
 import { sparseSplit } from '../../../test/support/sparse-split.js';
@@ -70,8 +70,8 @@ test('SMOTE evens the classes, with points between neighbours of one class', () 
   }
 });
 
-test('folds share out each label evenly, and keep copies together', () => {
-  fc.assert(
+test('folds share out each label evenly, and keep copies together', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.nat(80), { size: 'large' }), fc.integer({ min: 2, max: 6 }), (keys, count) => {
       const folds = stratifiedFolds(
         keys.map((key) => ({ key: String(key), label: String(key % 3) })),

@@ -1,11 +1,11 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { KeyTable } from './key-table.js';
 
-test('it holds what a Map would, as it grows', () => {
+test('it holds what a Map would, as it grows', async () => {
   const key = fc
     .oneof(fc.integer({ min: -50, max: 50 }), fc.integer({ min: 1, max: 2 ** 52 }))
     .filter(Boolean);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(key, { maxLength: 200, size: 'max' }), key, (keys, other) => {
       const [table, map] = [new KeyTable(Float64Array, 2), new Map()];
       for (const each of keys) {

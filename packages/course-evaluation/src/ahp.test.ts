@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { weigh } from './ahp.js';
 import { parseJudgements } from './judgements.js';
 
@@ -24,8 +24,8 @@ test("the weights are NumPy's principal eigenvector", () => {
   });
 });
 
-test('consistent judgements give back the weights that made them', () => {
-  fc.assert(
+test('consistent judgements give back the weights that made them', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.integer({ min: 1, max: 9 }), { minLength: 2, maxLength: 15 }), (sizes) => {
       const { weights } = weigh({
         criteria: sizes.map((_, i) => `c${i}`),

@@ -1,6 +1,6 @@
 import { range, sum } from 'd3-array';
 import { randomLcg, randomNormal } from 'd3-random';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { sigmoid } from '@coursepulse/inference';
 import { calibration } from '@coursepulse/training';
 import { beliefOf, dimensionsOf } from './belief.js';
@@ -27,8 +27,8 @@ test.each([
   expect(result).toBeCloseTo(expected, 4);
 });
 
-test('every rule gives a distribution, and ignores a voice with no weight', () => {
-  fc.assert(
+test('every rule gives a distribution, and ignores a voice with no weight', async () => {
+  await fc.assert(
     fc.property(fc.constantFrom(...RULES), chance, chance, (rule, a, b) => {
       const fusion = { rule, prior: [0.7, 0.3], weights: { a: 1, b: 1 } };
       expect(sum(fuse(fusion, { a: yes(a), b: yes(b) }))).toBeCloseTo(1);
@@ -73,8 +73,8 @@ test('a link learns from an earlier label what the words alone did not teach it'
   expect(urgency(['question', 'urgency'])).toBeGreaterThan(urgency(['urgency']) + 0.3);
 });
 
-test('the level and the priority always agree with urgency', () => {
-  fc.assert(
+test('the level and the priority always agree with urgency', async () => {
+  await fc.assert(
     fc.property(fc.array(chance, { minLength: 7, maxLength: 7 }), chance, (levels, p) => {
       const voice = { ...mapDimensions(CLASSES, () => yes(p)), urgency_1_7: Float64Array.from(levels) };
       const { urgency, urgency_1_7, priority } = dimensionsOf(beliefOf(voice));

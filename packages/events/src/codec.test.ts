@@ -1,6 +1,6 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import avro from 'avsc';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { BadRecord, bundledPath, Unavailable } from '@coursepulse/core';
 import { mockRegistry } from '../../../test/support/mock-registry.js';
 import { attempt } from '../../../test/support/records.js';

@@ -1,12 +1,12 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { epochBatches } from './batches.js';
 
-test('over the epochs, each row is shown as often as it asks, in batches of the given size', () => {
+test('over the epochs, each row is shown as often as it asks, in batches of the given size', async () => {
   const row = fc.record({
     length: fc.integer({ min: 2, max: 30 }),
     repeats: fc.constantFrom(0.25, 0.5, 1, 1.25),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(row, { maxLength: 200, size: 'max' }),
       fc.integer({ min: 1, max: 9 }),

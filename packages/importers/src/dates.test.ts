@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { parseTime } from './dates.js';
 
 test.each([
@@ -34,7 +34,7 @@ test('an ambiguous date names the flag that settles it', () => {
   expect(parseTime('at', '01/02/2024', 'mdy')).toBe(Date.UTC(2024, 0, 2));
 });
 
-test('agrees with Date on every ISO time', () => {
+test('agrees with Date on every ISO time', async () => {
   const dates = fc.date({ min: new Date('1980-01-01'), max: new Date('2199-12-31'), noInvalidDate: true });
-  fc.assert(fc.property(dates, (date) => parseTime('at', date.toISOString()) === date.getTime()));
+  await fc.assert(fc.property(dates, (date) => parseTime('at', date.toISOString()) === date.getTime()));
 });

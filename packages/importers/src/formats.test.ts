@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 
 import { zipSync } from 'fflate';
 import { parquetWriteBuffer } from 'hyparquet-writer';
@@ -112,9 +112,9 @@ describe('limits', () => {
   });
 });
 
-test('values are found whatever their arrangement, and wherever the chunks end', () => {
+test('values are found whatever their arrangement, and wherever the chunks end', async () => {
   const objects = fc.array(fc.dictionary(fc.string(), fc.jsonValue()), { minLength: 1 });
-  fc.assert(
+  await fc.assert(
     fc.property(
       objects,
       fc.constantFrom(0, 2),

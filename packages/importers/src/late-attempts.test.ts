@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { withLateAttemptsLast } from './late-attempts.js';
 
 async function regroup(attempts, size) {

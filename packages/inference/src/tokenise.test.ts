@@ -1,9 +1,9 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { WINDOW, windowsOf } from './tokenise.js';
 import { FIRST_WORD, wordEncoder } from './words.js';
 
-test('windows fit the limit, and together hold every token once, in order', () => {
-  fc.assert(
+test('windows fit the limit, and together hold every token once, in order', async () => {
+  await fc.assert(
     fc.property(fc.nat(2_000), (count) => {
       const words = Array.from({ length: count }, (_, i) => i);
       const windows = windowsOf([-1, ...words, -2]);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { scratch } from '../../../test/support/scratch.js';
 import { SIGNALS } from './features.js';
 import { fitFeatures } from './fit-features.js';
@@ -68,7 +68,7 @@ test('any text gives a row of distinct features with positive values', async () 
     fc.string({ unit: 'binary' }),
     fc.constantFrom('not', 'good', ':)', '😍', '#good', '`', '$'),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece), (pieces) => {
       const { indices, values } = features.rowOf(viewOf(pieces.join(' ')));
       expect(new Set(indices).size).toBe(values.length);

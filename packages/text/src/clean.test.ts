@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { cleanText } from './clean.js';
 
 test.each([
@@ -63,8 +63,8 @@ test('masks a number in a line of CSV or JSON, as a dead letter holds it', () =>
   );
 });
 
-test('any string comes out well formed and normalised, and never keeps an address', () => {
-  fc.assert(
+test('any string comes out well formed and normalised, and never keeps an address', async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: 'binary' }), fc.string(), (before, after) => {
       const clean = cleanText(`${before} someone@example.org ${after}`);
       expect(clean.isWellFormed() && clean === clean.normalize()).toBe(true);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { splitSentences } from './sentences.js';
 
 test.each([
@@ -18,9 +18,9 @@ test.each([
   expect(sentences.map(({ text }) => text)).toEqual(marked.split('|').map((text) => text.trim()));
 });
 
-test('spans count code points, are in order, and cover all that is not white space', () => {
+test('spans count code points, are in order, and cover all that is not white space', async () => {
   const piece = fc.constantFrom('Dr.', '. ', '!', '\n', ' ', 'Word', 'a', '😀', '"', '1', '。', ':)', '𝒳');
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.oneof(fc.string({ unit: piece, maxLength: 60, size: 'max' }), fc.string({ unit: 'grapheme' })),
       (text) => {

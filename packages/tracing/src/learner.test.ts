@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { attempt, minute } from '../../../test/support/records.js';
 import { untrainedDkt } from '../../../test/support/tracing.js';
 import { Learner } from './learner.js';

@@ -1,5 +1,5 @@
 import { randomLcg, randomNormal } from 'd3-random';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { softmax } from '@coursepulse/inference';
 import { calibration, fitTemperature } from './calibration.js';
 import { confusionPicture } from './confusion-picture.js';
@@ -49,9 +49,9 @@ test.each([0.5, 1, 3])('finds the temperature of logits that are %d times too sh
   expect(fitTemperature(rows) / sharpness).toBeCloseTo(1, 1);
 });
 
-test('a held-out text is never also trained on, and every label stays in training', () => {
+test('a held-out text is never also trained on, and every label stays in training', async () => {
   const row = fc.nat(300).map((n) => ({ text: `text ${n}`, label: String(n % 7) }));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(row, { maxLength: 400, size: 'max' }), (rows) => {
       const held = holdOut(rows, 0.3);
       const trained = rows.filter((_, i) => !held[i]);

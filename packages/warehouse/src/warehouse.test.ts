@@ -1,6 +1,6 @@
 import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import getPort from 'get-port';
 import { Unavailable } from '@coursepulse/core';
 import { digest } from '@coursepulse/events';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { KINDS } from '@coursepulse/events';
 import { CALIPER, EDX, TWEETS, XAPI } from '../../../../test/support/events.js';
 import { importing } from '../../../../test/support/importing.js';
@@ -148,7 +148,7 @@ test('a message is read as a file is', () => {
   ]);
 });
 
-test('an event with any value in any place gives records, skips or rejections', () => {
+test('an event with any value in any place gives records, skips or rejections', async () => {
   const placesIn = (value) =>
     value && typeof value === 'object'
       ? Object.keys(value).flatMap((key) => [[value, key], ...placesIn(value[key])])
@@ -158,7 +158,7 @@ test('an event with any value in any place gives records, skips or rejections', 
     fc.jsonValue(),
     fc.constantFrom({ toString: 1, valueOf: 1 }, [{ toString: 1 }], [null]),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom(...samples), fc.nat(), odd, (sample, n, value) => {
       const event = JSON.parse(JSON.stringify(sample));
       const [holder, key] = placesIn(event)[n % placesIn(event).length];
