@@ -10,7 +10,8 @@ const shared = {
 export default {
   // Generous, because no test asserts on time. It only ends a test that hangs.
   testTimeout: 300_000,
-  maxWorkers: 2,
+  // One more than the cores of CI, because the Kafka tests often wait.
+  maxWorkers: 3,
   projects: [
     { ...shared, displayName: 'local', testRegex: '(?<!\\.kafka|\\.tensorflow)\\.test\\.ts$' },
     {

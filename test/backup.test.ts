@@ -4,9 +4,9 @@ import { text } from 'node:stream/consumers';
 import { activate } from '@coursepulse/pipeline';
 import { BACKED_UP } from '../packages/warehouse/src/backup.js';
 import { pagesOf } from '../packages/warehouse/src/table-pages.js';
-import { cli, ok, SAMPLE_ARGS } from './support/cli.js';
+import { SAMPLE_ARGS, cli, inStore, ok } from './support/cli.js';
 import { scratch } from './support/scratch.js';
-import { dump, inStore } from './support/store.js';
+import { dump } from './support/store.js';
 import { untrainedDkt } from './support/tracing.js';
 
 const { file, path } = scratch();

@@ -133,7 +133,7 @@ test('separate workers give the views of an embedded run, though each is killed 
   expect(produced).toMatch(/^read \d+ = sent \d+ \+ rejected 1 \+ skipped 0/);
   await drained();
 
-  expect(await viewContents([], { env })).toEqual(await viewContents(['--data', embedded]));
+  expect(await viewContents({ url: env.CLICKHOUSE_URL })).toEqual(await viewContents({ folder: embedded }));
   expect(await sql('SELECT uniqExact(learner_id) AS learners FROM recommendations')).toEqual([
     { learners: 37 },
   ]);

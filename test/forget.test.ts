@@ -4,10 +4,10 @@ import { Codec } from '@coursepulse/events';
 import { activate } from '@coursepulse/pipeline';
 import { deadLetter } from '@coursepulse/stream';
 import { lettersNaming, storeRecords } from '@coursepulse/warehouse';
-import { cli, ok } from './support/cli.js';
+import { cli, inStore, ok, query } from './support/cli.js';
 import { attempt } from './support/records.js';
 import { scratch } from './support/scratch.js';
-import { dump, inStore, rowsIn } from './support/store.js';
+import { dump } from './support/store.js';
 import { untrainedDkt } from './support/tracing.js';
 
 const { file, path } = scratch();
@@ -50,7 +50,7 @@ const asked = [
 const everything = async () =>
   JSON.stringify(await inStore(data, (warehouse) => dump(warehouse, 'MergeTree')));
 const others = () =>
-  rowsIn(
+  query(
     data,
     `SELECT toJSONString(tuple(*)) FROM reviews WHERE author_id = 'bea' UNION ALL SELECT toJSONString(tuple(*)) FROM attempts WHERE learner_id = 'bea'
     UNION ALL SELECT toJSONString(tuple(*)) FROM recommendations WHERE learner_id = 'bea'`,
@@ -75,7 +75,7 @@ test('a dry run counts, and changes nothing', async () => {
 
 test('a person leaves every table, the drafts of others and the disk, and other people stay', async () => {
   const draft = "SELECT reply FROM forum_interventions WHERE post_id = 'p3'";
-  expect(await rowsIn(data, draft)).toEqual([{ reply: expect.stringContaining('zebra') }]);
+  expect(await query(data, draft)).toEqual([{ reply: expect.stringContaining('zebra') }]);
   const before = await others();
 
   const { stdout, stderr } = await cli([
@@ -112,9 +112,9 @@ test('a person leaves every table, the drafts of others and the disk, and other 
 
   expect(await everything()).not.toMatch(/zebra|zed7\b/);
   expect(await everything()).toContain('Another bad rating');
-  expect(await rowsIn(data, draft)).toEqual([{ reply: '' }]);
+  expect(await query(data, draft)).toEqual([{ reply: '' }]);
   expect(await others()).toEqual(before);
-  expect(await rowsIn(data, 'SELECT reviews, learners FROM course_health')).toEqual([
+  expect(await query(data, 'SELECT reviews, learners FROM course_health')).toEqual([
     { reviews: 1, learners: 1 },
   ]);
 });
@@ -144,7 +144,7 @@ test('the list can be applied to another store with the same key', async () => {
   const list = await ok(['forget', '--list', '--data', first], { env });
   await ok(['forget', '--file', '-', '--data', second], { env, input: list });
   for (const store of [first, second])
-    expect(await rowsIn(store, 'SELECT org_id FROM attempts')).toEqual([{ org_id: 'school' }]);
+    expect(await query(store, 'SELECT org_id FROM attempts')).toEqual([{ org_id: 'school' }]);
 });
 
 test('a dead letter of an internal record is found by the subject in its Avro', () =>
@@ -156,7 +156,7 @@ test('a dead letter of an internal record is found by the subject in its Avro', 
     const letters = records.map(
       (record) =>
         deadLetter('knowledge-tracer', {
-          of: { topic: 'attempts.clean', position: 'p', bytes: encode(record) },
+          of: { topic: 'attempts.clean', position: 'p', bytes: encode(record), value: record },
           reason: 'r',
         }).value,
     );

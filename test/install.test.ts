@@ -6,11 +6,11 @@ import { bundledPath } from '@coursepulse/core';
 import { cleanEnv } from './support/cli.js';
 import { scratch } from './support/scratch.js';
 
-const { file, path } = scratch();
+const { file, folder, path } = scratch();
 const run = async (cwd, command, ...args) =>
   (await promisify(execFile)(command, args, { cwd, env: cleanEnv })).stdout;
 
-// A copy of the working tree, because packing rebuilds dist/ under the other tests' feet.
+// npm builds a git URL in a clone of its own. Packing here must not, or dist/ would go under the other tests' feet.
 const source = path('source');
 beforeAll(async () => {
   const files = await run(
@@ -44,7 +44,20 @@ beforeAll(async () => {
 test.each([
   [
     'npm pack',
-    async () => join(source, (await run(source, 'npm', 'pack', '--silent')).trim().split('\n').at(-1)),
+    async () =>
+      path(
+        (
+          await run(
+            bundledPath(),
+            'npm',
+            'pack',
+            '--silent',
+            '--ignore-scripts',
+            '--pack-destination',
+            folder,
+          )
+        ).trim(),
+      ),
   ],
   ['a git URL', () => `git+file://${source}`],
 ])(

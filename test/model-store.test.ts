@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { bundledPath } from '@coursepulse/core';
 import { activate } from '@coursepulse/pipeline';
-import { cli, jsonLines, ok } from './support/cli.js';
+import { cli, inStore, jsonLines, ok, query } from './support/cli.js';
 import { scratch } from './support/scratch.js';
-import { dump, inStore, rowsIn } from './support/store.js';
+import { dump } from './support/store.js';
 import { untrainedDkt } from './support/tracing.js';
 
 const { file, path } = scratch();
@@ -103,7 +103,7 @@ test('a model goes from one store to another, where it is published before it is
   }
   await ok(['run', ...inputs, '--data', other]);
   const used = "SELECT DISTINCT model FROM label_models WHERE task IN ('topic', 'tracing') ORDER BY model";
-  expect(await rowsIn(other, used)).toEqual(await rowsIn(data, used));
+  expect(await query(other, used)).toEqual(await query(data, used));
 });
 
 test('rollbacks go back one model at a time, as far as the bundled ones, and old labels then return', async () => {

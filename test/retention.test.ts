@@ -1,6 +1,6 @@
-import { ok } from './support/cli.js';
+import { inStore, ok, query } from './support/cli.js';
 import { scratch } from './support/scratch.js';
-import { dump, inStore, rowsIn } from './support/store.js';
+import { dump } from './support/store.js';
 
 const { file, path } = scratch();
 const data = path();
@@ -73,7 +73,7 @@ test('dead letters expire by default, records only when asked, and a learner onl
 test('a learner who returns starts afresh, at a version above the expired ones', async () => {
   await ok(['run', ...attempts(['zebra', 0]), '--data', data]);
   expect(
-    await rowsIn(
+    await query(
       data,
       "SELECT position, trace > 2 AS later FROM attempt_rows FINAL WHERE learner_id = 'zebra'",
     ),

@@ -16,7 +16,7 @@ describe('the synthetic sample', () => {
   let contents;
   beforeAll(async () => {
     demo = await cli(['demo', '--data', data]);
-    contents = await viewContents(['--data', data]);
+    contents = await viewContents({ folder: data });
   });
 
   test('is stored whole, and the planted decline comes out on top', () => {
@@ -28,7 +28,7 @@ describe('the synthetic sample', () => {
 
   test('a second run changes nothing', async () => {
     expect(await run(data, ...SAMPLE_ARGS)).toMatchObject({ read: rows, stored: 0, duplicate: rows });
-    expect(await viewContents(['--data', data])).toEqual(contents);
+    expect(await viewContents({ folder: data })).toEqual(contents);
   });
 
   test('a run that is killed and repeated ends the same', async () => {
@@ -42,7 +42,7 @@ describe('the synthetic sample', () => {
     );
     expect((await killed.stop('SIGKILL')).code).toBeNull();
     expect((await run(other, ...SAMPLE_ARGS)).stored).toBeGreaterThan(0);
-    expect(await viewContents(['--data', other])).toEqual(contents);
+    expect(await viewContents({ folder: other })).toEqual(contents);
   });
 
   test("spans point into the review's text", async () => {

@@ -36,8 +36,8 @@ test('training is repeatable, and a file run in two halves, the later first, giv
   for (const half of [unseen.slice(3_050), unseen.slice(0, 3_050)])
     await ok(['run', '--attempts', asFile(half), '--data', halves], { env });
   const views = ['attempts', 'mastery', 'recommendations'];
-  const contents = await viewContents(['--data', whole], {}, views);
-  expect(await viewContents(['--data', halves], {}, views)).toEqual(contents);
+  const contents = await viewContents({ folder: whole }, views);
+  expect(await viewContents({ folder: halves }, views)).toEqual(contents);
   expect(contents.recommendations.length).toBeGreaterThan(300);
 });
 

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { tmpdir } from 'node:os';
+import pLimit from 'p-limit';
 import { bundledPath } from '@coursepulse/core';
 
 /** The developer's own servers and keys must not leak into a test. */
@@ -62,16 +63,32 @@ export const jsonLines = (text) =>
     .filter(Boolean)
     .map((line) => JSON.parse(line));
 
-export const query = async (data, sql) =>
-  jsonLines(await ok(['sql', sql, '--data', data, '--format', 'JSONEachRow']));
+const inTurn = pLimit(1);
 
-/** Every row of every view, as text. `args` and `options` say where the store is. */
-export async function viewContents(args, options, views = VIEWS) {
-  const contents = {};
-  for (const view of views) {
-    contents[view] = (await ok(['sql', `SELECT * FROM ${view}`, '--format', 'JSONEachRow', ...args], options))
-      .split('\n')
-      .sort();
-  }
-  return contents;
-}
+/** Opens a store as `sql` would, but in this process, which saves a start-up for each query. chDB holds one at a time. */
+const withViews = (location, work) =>
+  inTurn(async () => {
+    const { migrate, refreshRollups, Warehouse } = await import('@coursepulse/warehouse');
+    const warehouse = await Warehouse.open(location);
+    try {
+      await migrate(warehouse);
+      await refreshRollups(warehouse);
+      return await work(warehouse);
+    } finally {
+      await warehouse.close();
+    }
+  });
+
+export const inStore = (folder, work) => withViews({ folder }, work);
+export const query = (folder, sql) => inStore(folder, (warehouse) => warehouse.query(sql));
+
+/** Every row of every record view, as sorted text. */
+export const viewContents = (location, views = VIEWS) =>
+  withViews(location, async (warehouse) => {
+    const contents = {};
+    for (const view of views)
+      contents[view] = (await warehouse.query(`SELECT * FROM ${view}`))
+        .map((row) => JSON.stringify(row))
+        .sort();
+    return contents;
+  });

@@ -1,18 +1,3 @@
-import { migrate, Warehouse } from '@coursepulse/warehouse';
-
-/** Opens an embedded store in this process for `work`, which is quicker than a command for each query. */
-export async function inStore(folder, work) {
-  const warehouse = await Warehouse.open({ folder });
-  try {
-    await migrate(warehouse);
-    return await work(warehouse);
-  } finally {
-    await warehouse.close();
-  }
-}
-
-export const rowsIn = (folder, sql) => inStore(folder, (warehouse) => warehouse.query(sql));
-
 /** Every row of the tables or views whose engine matches, as sorted JSON. */
 export async function dump(warehouse, engine, columns = '*') {
   const contents = {};

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { digest } from '@coursepulse/events';
+import { digest, isRawTopic } from '@coursepulse/events';
 import { maskContacts } from '@coursepulse/text';
 import type { Outgoing, Rejection } from './contract.js';
 
@@ -11,7 +11,8 @@ const LOOKAHEAD_BYTES = 512;
 export function deadLetter(worker: string, { of, reason }: Rejection): Outgoing<'dead-letters'> {
   const bytes = of.bytes ?? Buffer.from(JSON.stringify(of.value));
   const start = bytes.subarray(0, PAYLOAD_BYTES + LOOKAHEAD_BYTES);
-  const masked = maskContacts(start.toString());
+  // A record past the preprocessor is masked already, and its subject must stay whole for `forget` to find it.
+  const masked = of.value && !isRawTopic(of.topic) ? start.toString() : maskContacts(start.toString());
   // With nothing to mask the bytes stay exact, even if they are not text.
   const payload = masked === start.toString() ? start : Buffer.from(masked);
   const payloadDigest = hash('sha256', bytes);
