@@ -47,6 +47,8 @@ export interface Worker<T extends Topic = Topic> {
   inputs: readonly T[];
   /** The most records to take from Kafka between commits. */
   batchSize: number;
+  /** On Kafka, the least time from one batch to the next, unless that is full. For work that costs much for each batch. */
+  lingerMs?: number;
   /**
    * A bad record is a rejection. Throw `Unavailable` to have the batch retried, and `UserError` to stop. After any
    * other error a `Breaker` may repeat parts of the batch, or an earlier record; without one it is fatal.
@@ -97,6 +99,7 @@ export interface Subscription {
   name: string;
   topics: readonly Topic[];
   batchSize: number;
+  lingerMs?: number;
   /**
    * The batch counts as done, and its offsets move, only once this resolves. Once `leaving` aborts, it need not wait
    * for an outage to end: the batch will be delivered again.

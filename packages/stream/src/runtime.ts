@@ -68,6 +68,6 @@ export function runWorker(
     observer?.handled({ batch, rejections, seconds: (performance.now() - began) / 1000 });
   }
 
-  const { name, inputs: topics, batchSize } = worker;
-  return transport.consume({ name, topics, batchSize, handle, observer }, signal);
+  const { name, inputs: topics, batchSize, lingerMs } = worker;
+  return transport.consume({ name, topics, batchSize, lingerMs, handle, observer }, signal);
 }

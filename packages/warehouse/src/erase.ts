@@ -1,11 +1,11 @@
 import { setTimeout } from 'node:timers/promises';
 import { Unavailable } from '@coursepulse/core';
-import type { Params, Warehouse } from './warehouse.js';
+import { listParameter, type Params, type Warehouse } from './warehouse.js';
 
 const [POLL_MS, PATIENCE_MS] = [300, 120_000];
 
 /** Whether an expression is one of the keys that are passed to `erase`. */
-export const IN_KEYS = "IN splitByChar(',', {keys:String})";
+export const IN_KEYS = `IN ${listParameter('keys')}`;
 
 /**
  * Rewrites the parts that hold matching rows, on every replica, without them or with `change`. `where` must hold no

@@ -59,7 +59,7 @@ export function hasStore(folder: string): boolean {
 
 /** SQL for a parameter that holds digests joined by commas. It parses faster than an array does. */
 export function listParameter(name: string): string {
-  return `(SELECT arrayJoin(splitByChar(',', {${name}:String})))`;
+  return `splitByChar(',', {${name}:String})`;
 }
 
 /** The official ClickHouse client, on a server or on chDB. Text always travels as parameters or data. */

@@ -70,6 +70,8 @@ export function knowledgeTracer(
     name: 'knowledge-tracer',
     inputs: ['attempts.clean'],
     batchSize: 10_000,
+    // Each batch is an insert.
+    lingerMs: 50,
     reset: () => cache.clear(),
     async process(batch, publish) {
       if (await forgotten.catchUp())

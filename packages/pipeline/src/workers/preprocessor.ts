@@ -79,6 +79,8 @@ export async function preprocessor(
     name: 'preprocessor',
     inputs: KINDS.map(rawTopicOf),
     batchSize: 5_000,
+    // Each batch is an insert.
+    lingerMs: 50,
     async process(batch) {
       await forgotten.catchUp();
       const { prepared: all, rejections, skipped } = prepareBatch(batch, pseudonyms);

@@ -39,6 +39,8 @@ export function clickhouseSink(warehouse: Warehouse, onWritten?: OnWritten): Wor
     name: 'clickhouse-sink',
     inputs: STORED_TOPICS,
     batchSize: 20_000,
+    // Each insert makes a part that ClickHouse must merge.
+    lingerMs: 1_000,
     async process(batch) {
       await forgotten.catchUp();
       await store(warehouse, batch.filter((delivery) => !isTheirs(delivery)).map(emptied));

@@ -34,7 +34,7 @@ export class Assignment {
     private readonly group: Group,
     private readonly options: GroupOptions,
   ) {
-    this.inbox = new Inbox(options.batchSize, this.ending.signal);
+    this.inbox = new Inbox(options, this.ending.signal);
     this.progress = new Progress(group, options);
     this.interval = Math.min(1_000, options.sessionTimeout / 4);
   }

@@ -8,6 +8,7 @@ export interface GroupOptions {
   /** By their names on the broker. */
   topics: Map<string, Topic>;
   batchSize: number;
+  lingerMs?: number;
   sessionTimeout: number;
   /** A worker starts a new group at the beginning, and commits. A tail may start at the end, and never commits. */
   fromBeginning: boolean;

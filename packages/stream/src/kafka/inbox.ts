@@ -18,9 +18,10 @@ export class Inbox {
   private readonly events = new EventEmitter().setMaxListeners(0);
   private records = 0;
   private bytes = 0;
+  private takenAt = -Infinity;
 
   constructor(
-    private readonly batchSize: number,
+    private readonly limits: { batchSize: number; lingerMs?: number },
     private readonly closed: AbortSignal,
   ) {
     closed.addEventListener('abort', () => this.events.emit('change'));
@@ -30,16 +31,16 @@ export class Inbox {
   async put(slices: readonly Slice[]): Promise<void> {
     this.slices.push(...slices);
     this.count(slices, 1);
-    while (!this.closed.aborted && (this.records >= this.batchSize || this.bytes >= MAX_BYTES))
-      await once(this.events, 'change');
+    while (!this.closed.aborted && this.isFull) await once(this.events, 'change');
   }
 
   /** The oldest messages, from any partitions. With none at hand it waits for one fetch, which may find nothing. */
   async take(): Promise<Slice[]> {
     if (this.slices.length === 0 && !this.closed.aborted) await once(this.events, 'change');
+    if (this.records > 0) await this.linger();
     const taken: Slice[] = [];
     for (
-      let room = this.batchSize;
+      let room = this.limits.batchSize;
       room > 0 && this.slices.length > 0;
       room -= taken.at(-1)!.messages.length
     ) {
@@ -50,6 +51,20 @@ export class Inbox {
     }
     this.count(taken, -1);
     return taken;
+  }
+
+  private get isFull(): boolean {
+    return this.records >= this.limits.batchSize || this.bytes >= MAX_BYTES;
+  }
+
+  private async linger(): Promise<void> {
+    const left = (): number => this.takenAt + (this.limits.lingerMs ?? 0) - performance.now();
+    while (left() > 0 && !this.isFull && !this.closed.aborted) {
+      const timer = setTimeout(() => this.events.emit('change'), left());
+      await once(this.events, 'change');
+      clearTimeout(timer);
+    }
+    this.takenAt = performance.now();
   }
 
   private count(slices: readonly Slice[], sign: 1 | -1): void {

@@ -100,7 +100,7 @@ export class KafkaTransport implements Transport {
     mode: { fromBeginning: boolean; commit: boolean },
     signal: AbortSignal,
   ): Promise<void> {
-    const { name, topics, batchSize, observer } = subscription;
+    const { name, topics, batchSize, lingerMs, observer } = subscription;
     return consumeGroup(
       this.kafka,
       {
@@ -108,6 +108,7 @@ export class KafkaTransport implements Transport {
         groupId: groupOf(this.settings, name),
         topics: new Map(topics.map((topic) => [this.prefix + topic, topic])),
         batchSize,
+        lingerMs,
         sessionTimeout: this.settings.KAFKA_SESSION_TIMEOUT_MS,
         observer,
       },

@@ -5,6 +5,9 @@ import { Engine } from './engine.js';
 import { listen, type Listening, ownOriginOnly, tokenRequired } from './listen.js';
 import { answerSql } from './protocol.js';
 
+/** So that a worker's look-up does not wait for another's insert, or for a refresh. */
+const AT_ONCE = 4;
+
 export interface Sharing {
   token: string;
   /** Runs `work` while this process writes nothing. */
@@ -16,7 +19,7 @@ export interface Sharing {
  * no web page may reach it. With `sharing`, a client is the only writer for as long as it keeps `/lease` open.
  */
 export async function serveHttp(folder: string, port: number, sharing?: Sharing): Promise<Listening> {
-  const engine = await Engine.open(folder);
+  const engine = await Engine.open(folder, AT_ONCE);
   const app = new Hono<{ Bindings: HttpBindings }>().use(ownOriginOnly({ loopback: true, hasPages: false }));
   if (sharing) {
     app.use(tokenRequired(sharing.token)).post('/lease', ({ env }) => {
