@@ -1,9 +1,12 @@
 import { readSettings } from '@coursepulse/core';
 import { Endpoint, ForumLabeller, type Judged } from '@coursepulse/curation';
+import type { Classifier } from '@coursepulse/inference';
+import type { SentimentLabeller } from '@coursepulse/sentiment';
 import { documentOf, withScores } from '@coursepulse/sentiment/documents';
+import type { Warehouse } from '@coursepulse/warehouse';
 import type { StoreOptions } from './options.js';
 import { withSentiment } from './sentiment-model.js';
-import { absentFolder, locate, withWarehouse } from './store.js';
+import type { activeForumModels } from './stored-models.js';
 import type { TextRow } from './text-rows.js';
 
 export type Judge = (rows: readonly TextRow[], binary?: boolean) => Promise<Judged[]>;
@@ -13,15 +16,14 @@ export async function withForum<T>(
   store: StoreOptions,
   work: (judge: Judge, endpoint?: Endpoint) => Promise<T>,
   voices: 'all' | 'bundled' = 'all',
+  warmed?: Classifier,
 ): Promise<T> {
   const endpoint = Endpoint.from(readSettings());
-  const trained =
-    voices === 'bundled' || absentFolder(store)
-      ? undefined
-      : await withWarehouse(locate(store), 'read', async (warehouse) =>
-          (await import('./stored-models.js')).activeForumModels(warehouse),
-        );
-  return withSentiment(store, (scorer, encoder) => {
+  let trained: Awaited<ReturnType<typeof activeForumModels>> | undefined;
+  const readTrained = async (warehouse: Warehouse): Promise<void> => {
+    if (voices === 'all') trained = await (await import('./stored-models.js')).activeForumModels(warehouse);
+  };
+  const lend = (scorer: SentimentLabeller, encoder: Classifier): Promise<T> => {
     const labeller = new ForumLabeller(
       encoder,
       (course) => trained?.(course).model,
@@ -42,5 +44,6 @@ export async function withForum<T>(
       return labeller.judge(posts, binary);
     };
     return work(judge, endpoint);
-  });
+  };
+  return withSentiment(store, lend, warmed, readTrained);
 }

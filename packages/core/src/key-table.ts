@@ -38,8 +38,9 @@ export class KeyTable<Cells extends Int32Array | Float64Array> {
 
   private placeOf(key: number): number {
     const { cells, width } = this;
-    let at = ((key >>> 0) % (cells.length / width)) * width;
-    while (cells[at] !== 0 && cells[at] !== key) at = (at + width) % cells.length;
+    // Small integers throughout, because a remainder of doubles is many times slower.
+    let at = ((key & 0x3fffffff) % ((cells.length / width) | 0)) * width;
+    while (cells[at] !== 0 && cells[at] !== key) if ((at += width) === cells.length) at = 0;
     return at;
   }
 

@@ -1,6 +1,6 @@
 export { type Feed, openEmbedded } from './embedded.js';
 export { type FileInput, openFiles } from './files.js';
-export { activeForum, activeForumModels } from './forum.js';
+export { activeForum } from './forum.js';
 export { activateDocuments, activateThreads } from './knowledge.js';
 export {
   activate,

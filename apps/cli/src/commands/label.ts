@@ -66,8 +66,12 @@ async function labelFile(
   }
   if (options.model) throw new UserError('--model applies only to topics.');
   if (task === 'post') {
-    return (await import('../forum-model.js')).withForum(options, (judge) =>
-      printLabels(blocks, async (rows) => (await judge(rows, options.binary)).map(({ labels }) => labels)),
+    return (await import('../forum-model.js')).withForum(
+      options,
+      (judge) =>
+        printLabels(blocks, async (rows) => (await judge(rows, options.binary)).map(({ labels }) => labels)),
+      'all',
+      encoder,
     );
   }
   const { documentOf, withSentiment } = await import('../sentiment-model.js');
@@ -92,8 +96,6 @@ export default async function label(
 ): Promise<void> {
   // The networks load on their own thread, while this one loads its libraries and opens the store.
   const encoder =
-    options.model === undefined && task !== 'post'
-      ? Classifier.bundled(readSettings().COURSEPULSE_THREADS).warm()
-      : undefined;
+    options.model === undefined ? Classifier.bundled(readSettings().COURSEPULSE_THREADS).warm() : undefined;
   await labelFile(task, file, options, encoder).finally(() => encoder?.close());
 }

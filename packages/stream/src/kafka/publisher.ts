@@ -1,7 +1,8 @@
-import kafkajs, { type Kafka, type Message, type Producer } from 'kafkajs';
+import type { Kafka, Message, Producer } from 'kafkajs';
 import pRetry from 'p-retry';
 import { BadRecord, Unavailable } from '@coursepulse/core';
 import { explainOutage, kindOf } from './outage.js';
+import { rememberingPartitioner } from './partitioner.js';
 
 /** One request stays under the broker's default limit of 1 MB a batch, even if it all has one key. */
 const REQUEST_BYTES = 900_000;
@@ -62,7 +63,7 @@ export class Publisher {
     // such a broker, it reports success for messages that it never sent.
     const producer = (this.producer ??= this.kafka.producer({
       allowAutoTopicCreation: false,
-      createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
+      createPartitioner: rememberingPartitioner,
       retry: { retries: 0 },
     }));
     try {
