@@ -1,5 +1,4 @@
-import { createRequire } from 'node:module';
-import type * as Eld from 'eld/extrasmall';
+import { eld } from 'eld/extrasmall';
 
 export const ENGLISH = 'en';
 const UNDETERMINED = 'und';
@@ -19,14 +18,6 @@ const ENGLISH_WORDS = new Set(
 );
 /** Frequent in English, but words of other languages too. Each counts half, and only beside one of those above. */
 const SHARED_WORDS = new Set('i is to of was my be by at or can just lot'.split(' '));
-
-let eld: typeof Eld.eld | undefined;
-
-/** The detector's tables take a tenth of a second to load, and most commands and workers never need them. */
-function detect(text: string): ReturnType<typeof Eld.eld.detect> {
-  eld ??= (createRequire(import.meta.url)('eld/extrasmall') as typeof Eld).eld;
-  return eld.detect(text);
-}
 
 /** Whether a fifth of the words are plainly English. That settles most text, at a tenth of the detector's cost. */
 function looksEnglish(words: string[]): boolean {
@@ -54,11 +45,11 @@ export function detectLanguage(text: string, expected: string = ENGLISH): string
   const letters = words.join('');
   const otherScript = letters.replace(/[\p{Script=Latin}\p{M}]+/gu, '').length;
   if (otherScript * 2 > letters.length) {
-    return detect(prose.replace(/\p{Script=Latin}+/gu, ' ')).language || UNDETERMINED;
+    return eld.detect(prose.replace(/\p{Script=Latin}+/gu, ' ')).language || UNDETERMINED;
   }
   if (looksEnglish(words)) return ENGLISH;
 
-  const result = detect(prose);
+  const result = eld.detect(prose);
   if (result.language === ENGLISH) return ENGLISH;
   const scores = result.getScores();
   const lead = (scores[result.language] ?? 0) - (scores[ENGLISH] ?? 0);
