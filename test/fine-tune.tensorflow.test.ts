@@ -79,7 +79,7 @@ test.each(['SIGINT', 'SIGKILL'])(
   'a run that is ended by %s resumes, and gives the very same model',
   async (signal) => {
     const vectors = file('soup 1 0 0\nbus 0 1 0\nchairs 0 0 1\n', 'vectors.txt');
-    const [whole, broken] = [path(), path()];
+    const [whole, broken] = [path('undisturbed'), path()];
     const args = (out) =>
       train(
         '--architecture',
@@ -92,7 +92,7 @@ test.each(['SIGINT', 'SIGKILL'])(
         out,
         '--no-activate',
       );
-    await ok(args(whole), { env });
+    if (!existsSync(whole)) await ok(args(whole), { env });
 
     const first = start(args(broken), { env });
     await until(() => first.stderr.includes('Epoch 2 of'));

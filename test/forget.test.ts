@@ -7,7 +7,7 @@ import { lettersNaming, storeRecords } from '@coursepulse/warehouse';
 import { cli, inStore, ok, query } from './support/cli.js';
 import { attempt } from './support/records.js';
 import { scratch } from './support/scratch.js';
-import { dump } from './support/store.js';
+import { tablesOf } from './support/store.js';
 import { untrainedDkt } from './support/tracing.js';
 
 const { file, path } = scratch();
@@ -47,8 +47,7 @@ const asked = [
   ),
 ];
 
-const everything = async () =>
-  JSON.stringify(await inStore(data, (warehouse) => dump(warehouse, 'MergeTree')));
+const everything = async () => JSON.stringify(await inStore(data, tablesOf));
 const others = () =>
   query(
     data,

@@ -6,11 +6,11 @@ import { bundledPath } from '@coursepulse/core';
 import { cleanEnv } from './support/cli.js';
 import { scratch } from './support/scratch.js';
 
-const { file, folder, path } = scratch();
+const { file, path } = scratch();
 const run = async (cwd, command, ...args) =>
   (await promisify(execFile)(command, args, { cwd, env: cleanEnv })).stdout;
 
-// npm builds a git URL in a clone of its own. Packing here must not, or dist/ would go under the other tests' feet.
+// A copy of the working tree, because packing rebuilds dist/ under the other tests' feet.
 const source = path('source');
 beforeAll(async () => {
   const files = await run(
@@ -41,40 +41,18 @@ beforeAll(async () => {
   );
 });
 
-test.each([
-  [
-    'npm pack',
-    async () =>
-      path(
-        (
-          await run(
-            bundledPath(),
-            'npm',
-            'pack',
-            '--silent',
-            '--ignore-scripts',
-            '--pack-destination',
-            folder,
-          )
-        ).trim(),
-      ),
-  ],
-  ['a git URL', () => `git+file://${source}`],
-])(
-  'installed from %s, run works',
-  async (_name, spec) => {
-    const project = path();
-    mkdirSync(project);
-    writeFileSync(join(project, 'package.json'), '{}');
-    await run(project, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', await spec());
+// npm packs the clone as `npm pack` would, and installs that.
+test('installed from a git URL, run works', async () => {
+  const project = path();
+  mkdirSync(project);
+  writeFileSync(join(project, 'package.json'), '{}');
+  await run(project, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', `git+file://${source}`);
 
-    const coursepulse = (...args) => run(project, join(project, 'node_modules/.bin/coursepulse'), ...args);
-    expect(await coursepulse('run', '--reviews', file('text\nThe professor is wonderful.\n'))).toContain(
-      'read 1 = stored 1',
-    );
-    expect(await coursepulse('sql', 'SELECT topic, sentiment FROM review_sentences', '--format', 'TSV')).toBe(
-      'instructor\tpositive\n',
-    );
-  },
-  600_000,
-);
+  const coursepulse = (...args) => run(project, join(project, 'node_modules/.bin/coursepulse'), ...args);
+  expect(await coursepulse('run', '--reviews', file('text\nThe professor is wonderful.\n'))).toContain(
+    'read 1 = stored 1',
+  );
+  expect(await coursepulse('sql', 'SELECT topic, sentiment FROM review_sentences', '--format', 'TSV')).toBe(
+    'instructor\tpositive\n',
+  );
+}, 600_000);

@@ -3,7 +3,7 @@ import { bundledPath } from '@coursepulse/core';
 import { activate } from '@coursepulse/pipeline';
 import { cli, inStore, jsonLines, ok, query } from './support/cli.js';
 import { scratch } from './support/scratch.js';
-import { dump } from './support/store.js';
+import { viewsIn } from './support/store.js';
 import { untrainedDkt } from './support/tracing.js';
 
 const { file, path } = scratch();
@@ -29,7 +29,6 @@ const inputs = [
   ...['--attribute', 'term'],
 ];
 const env = { COURSEPULSE_PSEUDONYM_KEY: 'one key for two stores' };
-const views = (store) => inStore(store, (warehouse) => dump(warehouse, '^View$', '* EXCEPT as_of'));
 const models = async (store = data) => jsonLines(await ok(['models', '--json', '--data', store]));
 
 async function activateOwn(store) {
@@ -52,7 +51,7 @@ async function activateOwn(store) {
 let bundled;
 beforeAll(async () => {
   await ok(['run', ...inputs, ...at], { env });
-  bundled = await views(data);
+  bundled = await viewsIn(data);
   await activateOwn(data);
 });
 
@@ -77,8 +76,8 @@ test('relabelling gives what a fresh run with the new models gives, and until th
   const fresh = path();
   await activateOwn(fresh);
   await ok(['run', ...inputs, ...later, '--data', fresh], { env });
-  const relabelled = await views(data);
-  expect(relabelled).toEqual(await views(fresh));
+  const relabelled = await viewsIn(data);
+  expect(relabelled).toEqual(await viewsIn(fresh));
   expect(relabelled.recommendations).not.toEqual([]);
 });
 
@@ -122,7 +121,7 @@ test('rollbacks go back one model at a time, as far as the bundled ones, and old
   expect(new Set((await models()).map(({ state }) => state))).toEqual(new Set(['retired']));
 
   await ok(['relabel', ...at]);
-  const now = await views(data);
+  const now = await viewsIn(data);
   for (const view of ['tweets', 'posts', 'forum_interventions', 'attempts', 'mastery', 'recommendations'])
     expect(now[view]).toEqual(bundled[view]);
   expect(now.review_sentences).toEqual(expect.arrayContaining(bundled.review_sentences));

@@ -9,7 +9,7 @@ import { differences, readViews } from './faults/views.js';
 import { WORKERS } from './faults/workers.js';
 import { cli, jsonLines, ok } from './support/cli.js';
 import { until } from './support/scratch.js';
-import { dump } from './support/store.js';
+import { tablesOf } from './support/store.js';
 
 const rig = new Rig(5, 8);
 const SIZES = { texts: 12, attempts: 150 };
@@ -117,7 +117,7 @@ test('subscribers are told of a forgotten person, also of records that were stil
   // The second time for the withdrawals that the sink itself sent.
   await rig.drained();
   await rig.drained();
-  expect(JSON.stringify(await dump(warehouse, 'MergeTree'))).not.toMatch(/zebra|zed7/);
+  expect(JSON.stringify(await tablesOf(warehouse))).not.toMatch(/zebra|zed7/);
 
   const ends = await rig.admin((admin) =>
     Promise.all(WITHDRAWN_TOPICS.map((topic) => admin.fetchTopicOffsets(topic))),

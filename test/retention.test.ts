@@ -1,6 +1,6 @@
 import { inStore, ok, query } from './support/cli.js';
 import { scratch } from './support/scratch.js';
-import { dump } from './support/store.js';
+import { tablesOf } from './support/store.js';
 
 const { file, path } = scratch();
 const data = path();
@@ -65,9 +65,7 @@ test('dead letters expire by default, records only when asked, and a learner onl
     triage: 0,
     letters: 0,
   });
-  expect(JSON.stringify(await inStore(data, (warehouse) => dump(warehouse, 'MergeTree')))).not.toContain(
-    'zebra',
-  );
+  expect(JSON.stringify(await inStore(data, tablesOf))).not.toContain('zebra');
 });
 
 test('a learner who returns starts afresh, at a version above the expired ones', async () => {

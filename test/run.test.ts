@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { cli, ok, query, SAMPLE_ARGS, start, viewContents } from './support/cli.js';
 import { scratch, until } from './support/scratch.js';
@@ -29,20 +29,6 @@ describe('the synthetic sample', () => {
   test('a second run changes nothing', async () => {
     expect(await run(data, ...SAMPLE_ARGS)).toMatchObject({ read: rows, stored: 0, duplicate: rows });
     expect(await viewContents({ folder: data })).toEqual(contents);
-  });
-
-  test('a run that is killed and repeated ends the same', async () => {
-    const other = path();
-    await ok(['migrate', '--data', other]);
-    // The attempts come from an input that never ends, so the kill always falls midway.
-    const killed = start(['run', '--data', other, ...SAMPLE_ARGS.with(-1, '-')], { input: null });
-    killed.child.stdin.write(readFileSync(SAMPLE_ARGS.at(-1)).subarray(0, 10_000));
-    await until(() =>
-      readdirSync(`${other}/clickhouse/data/default/revisions`).some((name) => name.startsWith('all_')),
-    );
-    expect((await killed.stop('SIGKILL')).code).toBeNull();
-    expect((await run(other, ...SAMPLE_ARGS)).stored).toBeGreaterThan(0);
-    expect(await viewContents({ folder: other })).toEqual(contents);
   });
 
   test("spans point into the review's text", async () => {

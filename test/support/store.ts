@@ -1,12 +1,33 @@
-/** Every row of the tables or views whose engine matches, as sorted JSON. */
-export async function dump(warehouse, engine, columns = '*') {
+import { PUBLIC_VIEWS } from '../../packages/warehouse/src/dictionary/index.js';
+import { inStore } from './cli.js';
+
+async function contentsOf(warehouse, names, columns) {
   const contents = {};
-  const where = `database = currentDatabase() AND match(engine, '${engine}') AND name IN (SELECT table FROM system.columns)`;
-  for (const { name } of await warehouse.query(
-    `SELECT name FROM system.tables WHERE ${where} AND NOT endsWith(name, '_source')`,
-  ))
+  for (const name of names)
     contents[name] = (await warehouse.query(`SELECT ${columns} FROM ${name}`))
       .map((row) => JSON.stringify(row))
       .sort();
   return contents;
 }
+
+/** Every row of every table, as sorted JSON. */
+export async function tablesOf(warehouse) {
+  const tables = await warehouse.query(
+    "SELECT name FROM system.tables WHERE database = currentDatabase() AND engine LIKE '%MergeTree'",
+  );
+  return contentsOf(
+    warehouse,
+    tables.map(({ name }) => name),
+    '*',
+  );
+}
+
+/** The same for each documented view that takes no parameter. */
+export const viewsIn = (folder) =>
+  inStore(folder, (warehouse) =>
+    contentsOf(
+      warehouse,
+      PUBLIC_VIEWS.filter((view) => view !== 'mastery_as_of'),
+      '* EXCEPT as_of',
+    ),
+  );

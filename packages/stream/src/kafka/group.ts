@@ -43,6 +43,17 @@ const ConsumerGroup = createRequire(import.meta.url)('kafkajs/src/consumer/consu
 
 const READ_COMMITTED = 1;
 
+/** New connections to the brokers. An assigner is the one public thing that is handed a consumer's. */
+export function clusterOf(kafka: Kafka): Cluster {
+  let cluster!: Cluster;
+  const assigner: kafkajs.PartitionAssigner = (parts) => {
+    ({ cluster } = parts);
+    return kafkajs.PartitionAssigners.roundRobin(parts);
+  };
+  kafka.consumer({ groupId: 'none', allowAutoTopicCreation: false, partitionAssigners: [assigner] });
+  return cluster;
+}
+
 /**
  * A group member on connections of its own, without kafkajs's runner. That runner hands over one partition at a time,
  * fetches only between batches, and joins again whenever it likes, even while a batch is in hand.
@@ -51,34 +62,29 @@ export function openGroup(
   kafka: Kafka,
   { groupId, topics, sessionTimeout, fromBeginning }: GroupOptions,
 ): Group {
-  let group!: Group;
-  // An assigner is the one public thing that is handed a consumer's connections.
-  const assigner: kafkajs.PartitionAssigner = (parts) => {
-    const roundRobin = kafkajs.PartitionAssigners.roundRobin(parts);
-    // kafkajs would share these with every other member in this process.
-    const committed: Offsets = {};
-    group = new ConsumerGroup({
-      groupId,
-      sessionTimeout,
-      cluster: Object.assign(parts.cluster, { committedOffsets: () => committed }),
-      logger: kafka.logger(),
-      instrumentationEmitter: { emit: () => undefined },
-      assigners: [roundRobin],
-      topics: [...topics.keys()],
-      topicConfigurations: Object.fromEntries([...topics.keys()].map((topic) => [topic, { fromBeginning }])),
-      isolationLevel: READ_COMMITTED,
-      rebalanceTimeout: 60_000,
-      metadataMaxAge: 300_000,
-      rackId: '',
-      // The broker answers as soon as it has one byte, so the wait adds no latency.
-      minBytes: 1,
-      maxWaitTimeInMs: 500,
-      maxBytes: 10 * 2 ** 20,
-      maxBytesPerPartition: 2 ** 20,
-    });
-    return roundRobin;
-  };
-  kafka.consumer({ groupId, allowAutoTopicCreation: false, partitionAssigners: [assigner] });
+  const cluster = clusterOf(kafka);
+  // kafkajs would share these with every other member in this process.
+  const committed: Offsets = {};
+  const roundRobin = kafkajs.PartitionAssigners.roundRobin({ cluster, groupId, logger: kafka.logger() });
+  const group = new ConsumerGroup({
+    groupId,
+    sessionTimeout,
+    cluster: Object.assign(cluster, { committedOffsets: () => committed }),
+    logger: kafka.logger(),
+    instrumentationEmitter: { emit: () => undefined },
+    assigners: [roundRobin],
+    topics: [...topics.keys()],
+    topicConfigurations: Object.fromEntries([...topics.keys()].map((topic) => [topic, { fromBeginning }])),
+    isolationLevel: READ_COMMITTED,
+    rebalanceTimeout: 60_000,
+    metadataMaxAge: 300_000,
+    rackId: '',
+    // The broker answers as soon as it has one byte, so the wait adds no latency.
+    minBytes: 1,
+    maxWaitTimeInMs: 500,
+    maxBytes: 10 * 2 ** 20,
+    maxBytesPerPartition: 2 ** 20,
+  });
   group.recoverFromFetch = (error) =>
     error.name === 'KafkaJSOffsetOutOfRange'
       ? group.recoverFromOffsetOutOfRange(error)

@@ -1,7 +1,9 @@
+import type { Kafka } from 'kafkajs';
 import { type Settings, UserError } from '@coursepulse/core';
 import { WORKER_NAMES } from '@coursepulse/events';
 import { withAdmin } from './admin.js';
-import { createClient, groupOf } from './client.js';
+import { createClient, explain, groupOf } from './client.js';
+import { clusterOf } from './group.js';
 import type { Place } from './replay.js';
 
 /** Where a worker's group will go on reading. */
@@ -24,6 +26,27 @@ export function workerOffsets(settings: Settings): Promise<GroupOffset[]> {
     }
     return all;
   });
+}
+
+/** As a client outside the group, which Kafka allows only while it is empty. kafkajs's own way joins it for each topic. */
+async function commit(kafka: Kafka, offsets: readonly GroupOffset[]): Promise<void> {
+  const cluster = clusterOf(kafka);
+  try {
+    await cluster.connect();
+    for (const [groupId, own] of Map.groupBy(offsets, ({ groupId }) => groupId)) {
+      const topics = [...Map.groupBy(own, ({ topic }) => topic)].map(([topic, places]) => ({
+        topic,
+        partitions: places.map(({ partition, offset }) => ({ partition, offset: String(offset) })),
+      }));
+      await cluster.refreshMetadataIfNecessary();
+      const coordinator = await cluster.findGroupCoordinator({ groupId });
+      await coordinator.offsetCommit({ groupId, groupGenerationId: -1, memberId: '', topics });
+    }
+  } catch (error) {
+    throw explain(error);
+  } finally {
+    await cluster.disconnect();
+  }
 }
 
 export interface Rewind {
@@ -56,12 +79,5 @@ export async function planRewind(settings: Settings, saved: readonly GroupOffset
       }
     }
   });
-  const apply = (): Promise<void> =>
-    withAdmin(kafka, async (admin) => {
-      for (const places of Map.groupBy(moves, ({ groupId, topic }) => `${groupId} ${topic}`).values()) {
-        const partitions = places.map(({ partition, offset }) => ({ partition, offset: String(offset) }));
-        await admin.setOffsets({ groupId: places[0]!.groupId, topic: places[0]!.topic, partitions });
-      }
-    });
-  return { again, expired, apply };
+  return { again, expired, apply: () => commit(kafka, moves) };
 }
