@@ -1,6 +1,8 @@
 import { cpSync } from 'node:fs';
 import { range, sum } from 'd3-array';
 import kafkajs, { type Admin, type Kafka, type Producer } from 'kafkajs';
+// For its corrections to kafkajs, whose idle connections would otherwise wake every millisecond on the timed cores.
+import '@coursepulse/stream/kafka';
 import { type Broker, startBroker } from '../infra/kafka/broker.js';
 import type { Row } from './data.js';
 import {

@@ -11,7 +11,7 @@ const REVIEWS = 12_000;
 /** The seconds that so many workers, each held to a core of its own, take over a backlog of cleaned reviews. */
 function timeOf(workers: number, warmUp: Row[], reviews: Row[]): Promise<number> {
   return Cluster.with(undefined, async (cluster) => {
-    await cluster.workers('preprocessor');
+    const first = await cluster.workers('preprocessor');
     const members = await cluster.join(
       `coursepulse.${WORKER}`,
       range(workers).map((core) => ['taskset', '-c', `${core}`, ...COURSEPULSE, 'worker', WORKER]),
@@ -22,7 +22,7 @@ function timeOf(workers: number, warmUp: Row[], reviews: Row[]): Promise<number>
       const reached = (topic: string) => async (): Promise<boolean> =>
         (await cluster.messagesIn(topic)) >= total;
       const fill = (): Promise<void> =>
-        cluster.send('raw.reviews', rows).then(() => until('text.clean', reached('text.clean')));
+        cluster.send('raw.reviews', rows).then(() => until('text.clean', reached('text.clean'), first));
       ({ seconds } = await cluster.drain(members, fill, reached('text.topics')));
     }
     return seconds;
