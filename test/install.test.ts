@@ -6,13 +6,13 @@ import { bundledPath } from '@coursepulse/core';
 import { cleanEnv } from './support/cli.js';
 import { scratch } from './support/scratch.js';
 
-const { file, path } = scratch();
+const { file, folder, path } = scratch();
 const run = async (cwd, command, ...args) =>
   (await promisify(execFile)(command, args, { cwd, env: cleanEnv })).stdout;
 
-// A copy of the working tree, because packing rebuilds dist/ under the other tests' feet.
-const source = path('source');
-beforeAll(async () => {
+/** A repository of the working tree, which npm clones, builds and packs. */
+async function gitUrl() {
+  const source = path('source');
   const files = await run(
     bundledPath(),
     'git',
@@ -39,20 +39,41 @@ beforeAll(async () => {
     '-m',
     'Copy',
   );
-});
+  return `git+file://${source}`;
+}
 
-// npm packs the clone as `npm pack` would, and installs that.
-test('installed from a git URL, run works', async () => {
-  const project = path();
-  mkdirSync(project);
-  writeFileSync(join(project, 'package.json'), '{}');
-  await run(project, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', `git+file://${source}`);
+/** Of what is built already, because a rebuild would take dist/ from under the other tests. */
+async function tarball() {
+  const name = await run(
+    bundledPath(),
+    'npm',
+    'pack',
+    '--silent',
+    '--ignore-scripts',
+    '--pack-destination',
+    folder,
+  );
+  return path(name.trim());
+}
 
-  const coursepulse = (...args) => run(project, join(project, 'node_modules/.bin/coursepulse'), ...args);
-  expect(await coursepulse('run', '--reviews', file('text\nThe professor is wonderful.\n'))).toContain(
-    'read 1 = stored 1',
-  );
-  expect(await coursepulse('sql', 'SELECT topic, sentiment FROM review_sentences', '--format', 'TSV')).toBe(
-    'instructor\tpositive\n',
-  );
-}, 600_000);
+// A git install takes minutes, and so runs only on request.
+const ways = [['npm pack', tarball], ...(process.env.TEST_GIT_INSTALL ? [['a git URL', gitUrl]] : [])];
+
+test.each(ways)(
+  'installed from %s, run works',
+  async (_name, spec) => {
+    const project = path();
+    mkdirSync(project);
+    writeFileSync(join(project, 'package.json'), '{}');
+    await run(project, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', await spec());
+
+    const coursepulse = (...args) => run(project, join(project, 'node_modules/.bin/coursepulse'), ...args);
+    expect(await coursepulse('run', '--reviews', file('text\nThe professor is wonderful.\n'))).toContain(
+      'read 1 = stored 1',
+    );
+    expect(await coursepulse('sql', 'SELECT topic, sentiment FROM review_sentences', '--format', 'TSV')).toBe(
+      'instructor\tpositive\n',
+    );
+  },
+  600_000,
+);
