@@ -65,30 +65,38 @@ export const jsonLines = (text) =>
 
 const inTurn = pLimit(1);
 
-/** Opens a store as `sql` would, but in this process, which saves a start-up for each query. chDB holds one at a time. */
-const withViews = (location, work) =>
+/** Opens a store in this process, which saves a start-up for each query. chDB holds one at a time. */
+const withStore = (location, work) =>
   inTurn(async () => {
-    const { migrate, refreshRollups, Warehouse } = await import('@coursepulse/warehouse');
+    const { migrate, Warehouse } = await import('@coursepulse/warehouse');
     const warehouse = await Warehouse.open(location);
     try {
       await migrate(warehouse);
-      await refreshRollups(warehouse);
       return await work(warehouse);
     } finally {
       await warehouse.close();
     }
   });
 
-export const inStore = (folder, work) => withViews({ folder }, work);
-export const query = (folder, sql) => inStore(folder, (warehouse) => warehouse.query(sql));
+/** The rollups are as the last command left them. */
+export const inStore = (folder, work) => withStore({ folder }, work);
 
-/** Every row of every record view, as sorted text. */
-export const viewContents = (location, views = VIEWS) =>
-  withViews(location, async (warehouse) => {
-    const contents = {};
-    for (const view of views)
-      contents[view] = (await warehouse.query(`SELECT * FROM ${view}`))
-        .map((row) => JSON.stringify(row))
-        .sort();
-    return contents;
+/** As `sql` would run it, with the rollups brought up to date. */
+export const query = (folder, sql) =>
+  inStore(folder, async (warehouse) => {
+    await (await import('@coursepulse/warehouse')).refreshRollups(warehouse);
+    return warehouse.query(sql);
   });
+
+/** Every row of these tables or views, as sorted JSON. */
+export async function contentsOf(warehouse, names, columns = '*') {
+  const contents = {};
+  for (const name of names)
+    contents[name] = (await warehouse.query(`SELECT ${columns} FROM ${name}`))
+      .map((row) => JSON.stringify(row))
+      .sort();
+  return contents;
+}
+
+export const viewContents = (location, views = VIEWS) =>
+  withStore(location, (warehouse) => contentsOf(warehouse, views));

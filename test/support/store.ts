@@ -1,14 +1,5 @@
 import { PUBLIC_VIEWS } from '../../packages/warehouse/src/dictionary/index.js';
-import { inStore } from './cli.js';
-
-async function contentsOf(warehouse, names, columns) {
-  const contents = {};
-  for (const name of names)
-    contents[name] = (await warehouse.query(`SELECT ${columns} FROM ${name}`))
-      .map((row) => JSON.stringify(row))
-      .sort();
-  return contents;
-}
+import { contentsOf, inStore } from './cli.js';
 
 /** Every row of every table, as sorted JSON. */
 export async function tablesOf(warehouse) {
@@ -18,7 +9,6 @@ export async function tablesOf(warehouse) {
   return contentsOf(
     warehouse,
     tables.map(({ name }) => name),
-    '*',
   );
 }
 

@@ -34,13 +34,12 @@ function blankOf(topic: WithdrawnTopic): object {
 export function withdrawal<T extends WithdrawnTopic>(
   topic: T,
   { envelope, context: { org_id, course_id }, post_id }: Enveloped & { post_id?: string },
-  version = FORGOTTEN,
 ): RecordOf<T> {
   const blank = blankOf(topic);
   return {
     ...blank,
     ...('post_id' in blank && { post_id }),
-    envelope: { ...envelope, deleted: true, version },
+    envelope: { ...envelope, deleted: true, version: FORGOTTEN },
     context: { org_id, course_id, source: '', cohort: '', attributes: {} },
   } as RecordOf<T>;
 }

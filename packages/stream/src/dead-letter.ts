@@ -11,10 +11,11 @@ const LOOKAHEAD_BYTES = 512;
 export function deadLetter(worker: string, { of, reason }: Rejection): Outgoing<'dead-letters'> {
   const bytes = of.bytes ?? Buffer.from(JSON.stringify(of.value));
   const start = bytes.subarray(0, PAYLOAD_BYTES + LOOKAHEAD_BYTES);
+  const text = start.toString();
   // A record past the preprocessor is masked already, and its subject must stay whole for `forget` to find it.
-  const masked = of.value && !isRawTopic(of.topic) ? start.toString() : maskContacts(start.toString());
+  const masked = of.value && !isRawTopic(of.topic) ? text : maskContacts(text);
   // With nothing to mask the bytes stay exact, even if they are not text.
-  const payload = masked === start.toString() ? start : Buffer.from(masked);
+  const payload = masked === text ? start : Buffer.from(masked);
   const payloadDigest = hash('sha256', bytes);
   const id = digest(worker, of.topic, of.position, payloadDigest);
   return {
