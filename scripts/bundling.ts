@@ -14,6 +14,7 @@ export const RUNTIME_PACKAGES = [...Object.keys(MANIFEST.dependencies), 'onnxrun
 export const ENTRY_POINTS = [
   ...readdirSync(bundledPath('apps')).map((app) => ({ in: `apps/${app}/src/main.ts`, out: app })),
   { in: 'packages/inference/src/inference-thread.ts', out: 'inference-thread' },
+  { in: 'packages/sentiment/src/members-thread.ts', out: 'members-thread' },
   { in: 'packages/importers/src/binary/process.ts', out: 'decoder-process' },
 ];
 

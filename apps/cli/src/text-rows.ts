@@ -1,5 +1,5 @@
 import { BadRecord, UserError } from '@coursepulse/core';
-import { checkChoices, openTable, readLabel, readText, type Row } from '@coursepulse/importers';
+import { checkChoices, inBatches, openTable, readLabel, readText, type Row } from '@coursepulse/importers';
 import { cleanText, detectLanguage } from '@coursepulse/text';
 import { withNotes } from './left-out.js';
 import type { TableOptions } from './options.js';
@@ -52,6 +52,11 @@ export async function* readTextRows(
   checkChoices(options, fields, [names]);
   for await (const rows of blocks) yield rows.map(textRow);
   skipped.report();
+}
+
+/** A forest is faster on thousands of texts at once. */
+export function inLargeBlocks(blocks: AsyncIterable<TextRow[]>): AsyncIterable<TextRow[]> {
+  return inBatches(blocks, 4_000, ({ text }) => text.length);
 }
 
 /** Training holds its text in memory. */

@@ -31,7 +31,7 @@ test.each([
 ])('the renumbered walk reaches the same leaves of %s', (_, algorithm) => {
   const trees = algorithm.fit({ ...dimensions, samples: range(300).map(sample), seed: 1 });
   const unseen = range(200).map(sample);
-  expect(unseen.map(meanShares(trees, dimensions)).map((shares) => [...shares])).toEqual(
+  expect(meanShares(trees, dimensions)(unseen).map((shares) => [...shares])).toEqual(
     unseen.map((each) => walked(trees, each)),
   );
 });

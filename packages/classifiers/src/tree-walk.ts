@@ -4,6 +4,9 @@ import type { Dimensions, Sample } from './shape.js';
 export type Trees = Record<'roots' | 'feature' | 'below', Int32Array> &
   Record<'threshold' | 'shares', Float32Array>;
 
+/** All samples pass through about so many nodes before any goes on, because a forest does not fit in a core's cache. */
+const NODES_IN_CACHE = 16_384;
+
 /**
  * Numbers the nodes so that the one below each follows it. A sparse row goes below at nearly every node, so its walk is
  * then a scan. `onward` is the node above, or for a leaf its stored number.
@@ -43,25 +46,38 @@ function inWalkingOrder({
   return walk;
 }
 
-/** The mean, over the trees, of the shares at the leaf that a sample reaches. */
+/** Cuts the trees into groves, each as its roots. */
+function grovesOf(roots: Int32Array): number[][] {
+  return [...Map.groupBy(roots, (root) => Math.floor(root / NODES_IN_CACHE)).values()];
+}
+
+/** For each sample, the mean over the trees of the shares at the leaf that it reaches. */
 export function meanShares(
   trees: Trees,
   { features, classes }: Dimensions,
-): (sample: Sample) => Float64Array {
+): (samples: readonly Sample[]) => Float64Array[] {
   const { roots, feature, threshold, onward } = inWalkingOrder(trees);
   const { shares } = trees;
+  const groves = grovesOf(roots);
   const dense = new Float32Array(features);
-  return ({ indices, values }) => {
+
+  function walk(grove: number[], { indices, values }: Sample, mean: Float64Array): void {
     for (let j = 0; j < indices.length; j++) dense[indices[j]!] = values[j]!;
-    const mean = new Float64Array(classes);
-    for (let tree = 0; tree < roots.length; tree++) {
-      let node = roots[tree]!;
-      for (let asked; (asked = feature[node]!) >= 0;)
-        node = dense[asked]! > threshold[node]! ? onward[node]! : node + 1;
+    for (let node of grove) {
+      for (let asked; (asked = feature[node]!) >= 0;) {
+        // No threshold is negative, so most nodes are passed without reading theirs.
+        const value = dense[asked]!;
+        node = value !== 0 && value > threshold[node]! ? onward[node]! : node + 1;
+      }
       for (let k = 0, at = onward[node]! * classes; k < classes; k++)
         mean[k]! += shares[at + k]! / roots.length;
     }
     for (let j = 0; j < indices.length; j++) dense[indices[j]!] = 0;
-    return mean;
+  }
+
+  return (samples) => {
+    const means = samples.map(() => new Float64Array(classes));
+    for (const grove of groves) for (let i = 0; i < samples.length; i++) walk(grove, samples[i]!, means[i]!);
+    return means;
   };
 }

@@ -1,7 +1,7 @@
 import { range, sum } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import { argmax, softmax } from '@coursepulse/inference';
-import { type Algorithm, type Dimensions, type Predictor, rowByRow, type TrainingSet } from './shape.js';
+import { type Algorithm, type Dimensions, type Predictor, type TrainingSet } from './shape.js';
 import { type Nodes, TreeGrower } from './tree-grower.js';
 import { meanShares, type Trees } from './tree-walk.js';
 
@@ -17,7 +17,9 @@ function stateOf({ feature, threshold, below, shares }: Nodes, roots: number[]):
   };
 }
 
-const open = (trees: Trees, dimensions: Dimensions): Predictor => rowByRow(meanShares(trees, dimensions));
+const open = (trees: Trees, dimensions: Dimensions): Predictor => ({
+  predict: meanShares(trees, dimensions),
+});
 const weightsOf = ({ samples }: TrainingSet): Float64Array =>
   Float64Array.from(samples, ({ weight }) => weight);
 
@@ -83,6 +85,8 @@ export const adaBoost: Algorithm<Trees> = {
 
   open(trees, dimensions) {
     const says = meanShares(trees, dimensions);
-    return rowByRow((sample) => softmax(says(sample).map((say) => say * dimensions.classes)));
+    return {
+      predict: (samples) => says(samples).map((own) => softmax(own.map((say) => say * dimensions.classes))),
+    };
   },
 };

@@ -1,3 +1,4 @@
+export { inBatches } from './batches.js';
 export { Causes } from './causes.js';
 export { checkChoices } from './choices.js';
 export type { DateOrder } from './dates.js';

@@ -61,7 +61,11 @@ export class Classifier {
   private readonly student?: StudentManifest;
   private readonly runner: Runner;
 
-  private constructor(directory: ModelDirectory, threads: number, student?: ModelDirectory) {
+  private constructor(
+    directory: ModelDirectory,
+    readonly threads: number,
+    student?: ModelDirectory,
+  ) {
     this.manifest = directory.manifest(CLASSIFIER_FORMAT) as ClassifierManifest;
     this.networkVersion = `${this.manifest.name}-${directory.digest}`;
     this.student = student?.manifest(STUDENT_FORMAT) as StudentManifest | undefined;

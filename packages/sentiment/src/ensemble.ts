@@ -1,7 +1,8 @@
 import { argmax } from '@coursepulse/inference';
-import { type Members, openMembers, type TrainedMembers } from './members.js';
+import { type Members, opinionsOf, type TrainedMembers } from './members.js';
 import { type Sentiment, SENTIMENTS } from './names.js';
 import { type Opinions, type Pool, pooled, voted } from './pool.js';
+import { threadedMembers } from './threaded-members.js';
 
 export interface TrainedEnsemble {
   /** All three, or negative and positive. */
@@ -38,16 +39,18 @@ export class Ensemble {
     private readonly members?: Members,
   ) {}
 
-  static async open(trained: TrainedEnsemble): Promise<Ensemble> {
-    return new Ensemble(
-      trained,
-      trained.members && (await openMembers(trained.members, trained.classes.length)),
-    );
+  /** Large calls are shared among `threads`. */
+  static async open(trained: TrainedEnsemble, threads = 0): Promise<Ensemble> {
+    const { members, classes } = trained;
+    return new Ensemble(trained, members && (await threadedMembers(members, classes.length, threads)));
   }
 
   async judge(texts: readonly Heard[]): Promise<Verdict[]> {
-    const said = await this.members?.opinions(texts);
-    return texts.map(({ voices }, i) => this.verdict(voices, said?.[i] ?? {}));
+    const { members, classes } = this.trained;
+    const [said, names] = [await this.members?.probabilities(texts), Object.keys(members?.states ?? {})];
+    return texts.map(({ voices }, i) =>
+      this.verdict(voices, said ? opinionsOf(said, i, names, classes.length) : {}),
+    );
   }
 
   async close(): Promise<void> {

@@ -1,7 +1,7 @@
 import type { Classifier, ModelDirectory, Text } from '@coursepulse/inference';
 import { ENGLISH } from '@coursepulse/text';
 import { Bundle, type Encoded, judgeSome, readBundle, type Verdicts } from './bundle.js';
-import { type Unlabelled, withScores } from './encoded.js';
+import { documentOf, type Unlabelled, withScores } from './encoded.js';
 import { Ensemble, type Heard, type Verdict } from './ensemble.js';
 import { labelOf, type SentimentLabel } from './labels.js';
 import { loadSentiment } from './model-format.js';
@@ -24,16 +24,30 @@ export interface Customs {
   keywords: string[];
 }
 
-export interface Labels {
+interface WholeLabels {
   whole: SentimentLabel & { sentiment_model: string };
-  sentences: SentimentLabel[];
-  sentence_model: string;
   /** Only for a tweet. */
   tweet?: TweetLabel;
 }
 
-/** A model that is `alone` gives the bundled ensembles no say. */
-type Own = Partial<Record<string, { ensemble: Ensemble; version: string; alone: boolean }>>;
+export interface Labels extends WholeLabels {
+  sentences: SentimentLabel[];
+  sentence_model: string;
+}
+
+interface OwnModel {
+  ensemble: Ensemble;
+  version: string;
+  /** It gives the bundled ensembles no say. */
+  alone: boolean;
+}
+
+type Own = Partial<Record<string, OwnModel>>;
+
+function heardBy({ alone }: OwnModel, { text, language }: Text, verdict?: Verdict): Heard | undefined {
+  if (alone) return language === ENGLISH ? { text, voices: {} } : undefined;
+  return verdict && { text, voices: { [BUNDLED]: verdict.probabilities } };
+}
 
 /** Gives documents their sentiment, from their text alone. */
 export class SentimentLabeller {
@@ -61,7 +75,7 @@ export class SentimentLabeller {
       const { name, ensembles } = loadSentiment(trained);
       const ensemble = ensembles[OWN]!;
       own[unit] = {
-        ensemble: await Ensemble.open(ensemble),
+        ensemble: await Ensemble.open(ensemble, encoder.threads),
         alone: !ensemble.pool,
         version: `${name}-${trained.digest}${ensemble.pool ? `+${version}` : ''}`,
       };
@@ -76,30 +90,59 @@ export class SentimentLabeller {
   }
 
   async label(documents: readonly Unlabelled[], binary = false): Promise<Labels[]> {
-    const encoded = await this.encode(documents);
+    const encoded = await this.encode(documents, this.isSpared('sentence'));
     const verdicts = await this.judge(encoded, binary);
-    const versionOf = (unit: string): string => this.own[unit]?.version ?? this.version;
-    return encoded.map(({ kind, text, scores }, i) => ({
-      whole: { ...labelOf(verdicts[i]!.whole, binary), sentiment_model: versionOf(kind) },
+    await this.reviseSentences(encoded, verdicts);
+    return encoded.map((document, i) => ({
+      ...this.wholeOf(document, verdicts[i]!, binary),
       sentences: verdicts[i]!.sentences.map((verdict) => labelOf(verdict, binary)),
-      sentence_model: versionOf('sentence'),
-      tweet: kind === 'tweet' ? tweetLabel(text, scores[0]!, verdicts[i]!.relevance, this.wanted) : undefined,
+      sentence_model: this.own.sentence?.version ?? this.version,
     }));
+  }
+
+  /** As `label`, for texts of one kind whose sentences need no labels. */
+  async labelWholes(kind: string, texts: readonly Text[], binary = false): Promise<WholeLabels[]> {
+    const encoded = this.isSpared(kind)
+      ? texts.map(({ text, language }) => ({ kind, text, language, sentences: [], scores: [] }))
+      : await withScores(
+          this.encoder,
+          texts.map((text) => documentOf(kind, text)),
+        );
+    const verdicts = await this.judge(encoded, binary);
+    return encoded.map((document, i) => this.wholeOf(document, verdicts[i]!, binary));
   }
 
   /** Each document's verdict as a whole, unrounded. */
   async verdicts(documents: readonly Unlabelled[], binary = false): Promise<(Verdict | undefined)[]> {
-    return (await this.judge(await this.encode(documents), binary)).map(({ whole }) => whole);
+    return (await this.judge(await this.encode(documents, true), binary)).map(({ whole }) => whole);
   }
 
   async close(): Promise<void> {
     for (const model of Object.values(this.own)) await model?.ensemble.close();
   }
 
-  /** Spares the encoder a document on which the bundle has no say. A tweet's relevance always needs it. */
-  private async encode(documents: readonly Unlabelled[]): Promise<Encoded[]> {
-    const spared = ({ kind }: Unlabelled): boolean | undefined =>
-      kind !== 'tweet' && this.own[kind]?.alone && (kind !== 'review' || this.own.sentence?.alone);
+  private wholeOf(
+    { kind, text, scores }: Encoded,
+    { whole, relevance }: Verdicts,
+    binary: boolean,
+  ): WholeLabels {
+    return {
+      whole: Object.assign(labelOf(whole, binary), {
+        sentiment_model: this.own[kind]?.version ?? this.version,
+      }),
+      tweet: kind === 'tweet' ? tweetLabel(text, scores[0]!, relevance, this.wanted) : undefined,
+    };
+  }
+
+  /** Whether the bundle has no say on a whole text of this kind. A tweet's relevance always needs it. */
+  private isSpared(kind: string): boolean {
+    return kind !== 'tweet' && Boolean(this.own[kind]?.alone);
+  }
+
+  /** Runs the encoder only where the bundle has a say, on a document or on its sentences. */
+  private async encode(documents: readonly Unlabelled[], sentencesSpared: boolean): Promise<Encoded[]> {
+    const spared = ({ kind }: Unlabelled): boolean =>
+      this.isSpared(kind) && (kind !== 'review' || sentencesSpared);
     const scored = await withScores(
       this.encoder,
       documents.filter((document) => !spared(document)),
@@ -112,26 +155,25 @@ export class SentimentLabeller {
     // A user's review model was fitted to the plain verdicts.
     const verdicts = await this.bundle.judge(documents, binary && !this.own.review);
     for (const [unit, model] of Object.entries(this.own)) {
-      const heard = ({ text, language }: Text, verdict?: Verdict): Heard | undefined => {
-        if (model!.alone) return language === ENGLISH ? { text, voices: {} } : undefined;
-        return verdict && { text, voices: { [BUNDLED]: verdict.probabilities } };
-      };
-      if (unit === 'sentence') {
-        const texts = documents.flatMap(({ sentences }, i) =>
-          sentences.map((sentence, at) => heard(sentence, verdicts[i]!.sentences[at])),
-        );
-        const revised = await judgeSome(model!.ensemble, texts);
-        let next = 0;
-        for (const each of verdicts) each.sentences = revised.slice(next, (next += each.sentences.length));
-      } else {
-        const texts = documents.map((document, i) =>
-          document.kind === unit ? heard(document, verdicts[i]!.whole) : undefined,
-        );
-        (await judgeSome(model!.ensemble, texts)).forEach(
-          (revised, i) => (verdicts[i]!.whole = revised ?? verdicts[i]!.whole),
-        );
-      }
+      if (unit === 'sentence') continue;
+      const texts = documents.map((document, i) =>
+        document.kind === unit ? heardBy(model!, document, verdicts[i]!.whole) : undefined,
+      );
+      (await judgeSome(model!.ensemble, texts)).forEach(
+        (revised, i) => (verdicts[i]!.whole = revised ?? verdicts[i]!.whole),
+      );
     }
     return verdicts;
+  }
+
+  private async reviseSentences(documents: Encoded[], verdicts: Verdicts[]): Promise<void> {
+    const model = this.own.sentence;
+    if (!model) return;
+    const texts = documents.flatMap(({ sentences }, i) =>
+      sentences.map((sentence, at) => heardBy(model, sentence, verdicts[i]!.sentences[at])),
+    );
+    const revised = await judgeSome(model.ensemble, texts);
+    let next = 0;
+    for (const each of verdicts) each.sentences = revised.slice(next, (next += each.sentences.length));
   }
 }

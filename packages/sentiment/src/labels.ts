@@ -19,13 +19,15 @@ export function labelOf(verdict: Verdict | undefined, binary = false, chosen?: n
       sentiment_probabilities: {},
       sentiment_votes: {},
     };
-  const allowed = verdict.probabilities.map((probability, k) =>
-    binary && k === 1 ? 0 : probability + 1e-12,
-  );
-  const total = allowed.reduce((a, b) => a + b);
-  const [negative = 0, neutral = 0, positive = 0] = allowed.map((probability) => round(probability / total));
+  const { probabilities: given } = verdict;
+  const allowed = [given[0]! + 1e-12, binary ? 0 : given[1]! + 1e-12, given[2]! + 1e-12] as const;
+  const total = allowed[0] + allowed[1] + allowed[2];
   const sentiment = SENTIMENTS[chosen === undefined || binary ? argmax(allowed) : chosen]!;
-  const probabilities = { negative, neutral, positive };
+  const probabilities = {
+    negative: round(allowed[0] / total),
+    neutral: round(allowed[1] / total),
+    positive: round(allowed[2] / total),
+  };
   return {
     sentiment,
     sentiment_confidence: probabilities[sentiment],

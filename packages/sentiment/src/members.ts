@@ -50,7 +50,8 @@ export async function trainMembers(
 }
 
 export interface Members {
-  opinions(texts: readonly { text: string; view?: View }[]): Promise<Opinions[]>;
+  /** By text, then by classifier, then by class. */
+  probabilities(texts: readonly { text: string; view?: View }[]): Promise<Float64Array>;
   close(): Promise<void>;
 }
 
@@ -60,29 +61,40 @@ export async function openMembers(
 ): Promise<Members> {
   const features = new Features(spec);
   const predictors = await Promise.all(
-    (Object.entries(states) as [ClassifierName, State][]).map(
-      async ([name, state]) =>
-        [name, await ALGORITHMS[name].open(state, { features: features.size, classes })] as const,
+    (Object.entries(states) as [ClassifierName, State][]).map(async ([name, state]) =>
+      ALGORITHMS[name].open(state, { features: features.size, classes }),
     ),
   );
   return {
-    async opinions(texts) {
+    async probabilities(texts) {
       const samples = texts.map(({ text, view = viewOf(text) }) => {
         const { indices, values } = features.rowOf(view);
         return { indices, values, text };
       });
-      const opinions = texts.map((): Opinions => ({}));
-      for (const [name, predictor] of predictors) {
-        (await predictor.predict(samples)).forEach(
-          (probabilities, i) => (opinions[i]![name] = probabilities),
+      const all = new Float64Array(texts.length * predictors.length * classes);
+      for (const [member, predictor] of predictors.entries())
+        (await predictor.predict(samples)).forEach((probabilities, i) =>
+          all.set(probabilities, (i * predictors.length + member) * classes),
         );
-      }
-      return opinions;
+      return all;
     },
     async close() {
-      for (const [, predictor] of predictors) await predictor.close?.();
+      for (const predictor of predictors) await predictor.close?.();
     },
   };
+}
+
+/** One text's part of what `Members` said, by the names of the classifiers. */
+export function opinionsOf(
+  all: Float64Array,
+  text: number,
+  names: readonly string[],
+  classes: number,
+): Opinions {
+  const opinions: Opinions = {};
+  let at = text * names.length * classes;
+  for (const name of names) opinions[name] = all.subarray(at, (at += classes));
+  return opinions;
 }
 
 /**
@@ -107,8 +119,8 @@ export async function outOfFold(
       ),
       classes,
     );
-    const said = await members.opinions(tested.map((i) => examples[i]!)).finally(() => members.close());
-    tested.forEach((i, at) => (opinions[i] = said[at]!));
+    const said = await members.probabilities(tested.map((i) => examples[i]!)).finally(() => members.close());
+    tested.forEach((i, at) => (opinions[i] = opinionsOf(said, at, recipe.classifiers, classes)));
   }
   return opinions;
 }

@@ -33,13 +33,15 @@ export function pooled({ weights, bias }: Pool, opinions: Opinions): Float64Arra
 
 /** A majority vote. The members' mean probabilities count as one more vote, which can only settle a tie. */
 export function voted(opinions: Opinions): Float64Array {
-  const [first, ...others] = Object.values(opinions);
-  if (others.length === 0) return first!;
-  const all = [first!, ...others];
-  return first!.map(
-    (_, k) =>
-      sum(all, (opinion) => Number(argmax(opinion) === k) + opinion[k]! / all.length) / (all.length + 1),
-  );
+  const all = Object.values(opinions);
+  if (all.length === 1) return all[0]!;
+  const shares = new Float64Array(all[0]!.length);
+  for (const opinion of all) {
+    const choice = argmax(opinion);
+    for (let k = 0; k < shares.length; k++) shares[k]! += Number(choice === k) + opinion[k]! / all.length;
+  }
+  for (let k = 0; k < shares.length; k++) shares[k]! /= all.length + 1;
+  return shares;
 }
 
 /** With little evidence, the penalty leaves the first member's opinion as it is. */

@@ -50,13 +50,15 @@ async function labelFile(
   options: Options,
   encoder?: Classifier,
 ): Promise<void> {
-  const { readTextRows } = await import('../text-rows.js');
+  const { inLargeBlocks, readTextRows } = await import('../text-rows.js');
   const kind = KIND_OF[task];
-  const blocks = readTextRows(
+  const asRead = readTextRows(
     file,
     { optional: [`${kind}_id`, ...(task === 'post' ? ['org_id', 'course_id', 'author_role'] : [])] },
     options,
   );
+  // Rows from a pipe are answered as they come.
+  const blocks = file === '-' ? asRead : inLargeBlocks(asRead);
   if (task === 'topic') {
     if (options.binary) throw new UserError('--binary applies to sentiment, not to topics.');
     const model = await (await import('../topic-model.js')).openTopicModel(options, encoder);
@@ -74,16 +76,13 @@ async function labelFile(
       encoder,
     );
   }
-  const { documentOf, withSentiment } = await import('../sentiment-model.js');
+  const { withSentiment } = await import('../sentiment-model.js');
   return withSentiment(
     options,
     (labeller) =>
       printLabels(blocks, async (rows) => {
-        const labels = await labeller.label(
-          rows.map((row) => documentOf(kind, row)),
-          options.binary,
-        );
-        return labels.map(({ whole, tweet }) => ({ ...whole, ...tweet }));
+        const labels = await labeller.labelWholes(kind, rows, options.binary);
+        return labels.map(({ whole, tweet }) => Object.assign(whole, tweet));
       }),
     encoder,
   );
