@@ -47,9 +47,12 @@ function latestRefreshes(
 
 /**
  * Computes again each rollup whose tables have changed, and returns how many there were. Readers see the old copy
- * until the new one is whole, and it is safe to interrupt or to run twice at once.
+ * until the new one is whole, and it is safe to interrupt or to run twice at once. `mayGoOn` is awaited before each.
  */
-export async function refreshRollups(warehouse: Warehouse, signal?: AbortSignal): Promise<number> {
+export async function refreshRollups(
+  warehouse: Warehouse,
+  mayGoOn?: () => Promise<boolean>,
+): Promise<number> {
   const [clock] = await warehouse.query<{ now: number }>(
     'SELECT toFloat64(toUnixTimestamp64Milli(now64(3))) AS now',
   );
@@ -57,7 +60,6 @@ export async function refreshRollups(warehouse: Warehouse, signal?: AbortSignal)
   const last = await latestRefreshes(warehouse);
   let count = 0;
   for (const [rollup, tables] of Object.entries(ROLLUPS)) {
-    if (signal?.aborted) break;
     const before = last.find((row) => row.rollup === rollup);
     const inputs = [...tables, 'course_catalogues', 'schema_migrations']
       .map((table) => versions.get(table))
@@ -67,6 +69,7 @@ export async function refreshRollups(warehouse: Warehouse, signal?: AbortSignal)
       (!before && !tables.some((table) => table.endsWith('_rows') && versions.has(table)))
     )
       continue;
+    if ((await mayGoOn?.()) === false) break;
     const refresh = Math.max(clock!.now, (before?.refresh ?? 0) + 1);
     await warehouse.command(
       `INSERT INTO ${rollup}_rollup SELECT *, ${refresh} FROM ${rollup}_source SETTINGS ${SETTINGS}`,

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { type Attempt, withdrawal } from '@coursepulse/events';
 import type { Outgoing, Worker } from '@coursepulse/stream';
@@ -48,11 +49,15 @@ export function knowledgeTracer(
 
   /** Gives out results only once their log entries are written. Whoever has stored an attempt has its recommendations. */
   async function carryOut(plans: Plan[]): Promise<Outgoing[]> {
-    await appendToLog(
+    const logging = appendToLog(
       warehouse,
       plans.flatMap(({ entries }) => entries),
     );
-    const results = await resultsOf(plans);
+    // The request leaves first, so that ClickHouse writes while the models run.
+    const tracing = setImmediate().then(() => resultsOf(plans));
+    await Promise.allSettled([logging, tracing]);
+    await logging;
+    const results = await tracing;
     for (const { learner, steps } of plans) {
       const key = learnerKey(steps[0]!.attempt);
       // The cache takes a new size only with a new entry.
