@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { readFileSync } from 'node:fs';
 import { randomLcg } from 'd3-random';
 import { bundledPath } from '@coursepulse/core';
@@ -6,6 +7,7 @@ import { compareRatingGroups } from '@coursepulse/statistics';
 import {
   grantAnalystRole,
   migrate,
+  Refresher,
   refreshRollups,
   setCatalogue,
   setWeights,
@@ -247,4 +249,22 @@ test('collaborative filtering predicts by taste, and a complaint from a likely a
     { topic: 'quiz', sentences: ['Bad quiz.'], raised: 1 },
     { topic: 'audio', sentences: ['Bad audio.'], raised: 0 },
   ]);
+});
+
+test('under a stream of writes the rollups are refreshed in turn, and a reader gets them all', async () => {
+  await holding([]);
+  const refresher = new Refresher(warehouse);
+  const stream = setInterval(() => refresher.touch(), 20);
+  const counted = async (rollup) => (await query(`SELECT count() AS rows FROM ${rollup}`))[0].rows > 0;
+  try {
+    await storeRecords(warehouse, 'labeled.reviews', [
+      review('streamed', [['instructor', 'positive']], { course: 'streamed' }),
+    ]);
+    while (!(await counted('review_cells'))) await setTimeout(100);
+    while (!(await counted("course_health WHERE course_id = 'streamed'"))) await refresher.catchUp();
+    expect(await query('SELECT DISTINCT course_id FROM topic_cells')).toEqual([{ course_id: 'streamed' }]);
+  } finally {
+    clearInterval(stream);
+    await refresher.close();
+  }
 });

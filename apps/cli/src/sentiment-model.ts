@@ -5,22 +5,28 @@ import type { Warehouse } from '@coursepulse/warehouse';
 import type { StoreOptions } from './options.js';
 import { absentFolder, locate, withWarehouse } from './store.js';
 
-/** Lends `work` the labeller that `run` would use on a store, or with no store the bundled one. `readMore` saves opening it twice. */
-export async function withSentiment<T>(
+export const bundledEncoder = (): Classifier => Classifier.bundled(readSettings().COURSEPULSE_THREADS);
+
+/** Shows `read` the store, or nothing if there is none. */
+export function fromStore<T>(
   store: StoreOptions | undefined,
-  work: (labeller: SentimentLabeller, encoder: Classifier) => Promise<T>,
-  encoder = Classifier.bundled(readSettings().COURSEPULSE_THREADS),
-  readMore?: (warehouse: Warehouse) => Promise<void>,
+  read: (warehouse?: Warehouse) => Promise<T>,
 ): Promise<T> {
-  const labeller =
-    !store || absentFolder(store)
-      ? await SentimentLabeller.open(encoder)
-      : await withWarehouse(locate(store), 'read', async (warehouse) => {
-          const { activeSentiment } = await import('./stored-models.js');
-          await readMore?.(warehouse);
-          return (await activeSentiment(encoder, warehouse)).labeller;
-        });
-  return work(labeller, encoder).finally(() => Promise.all([labeller.close(), encoder.close()]));
+  return !store || absentFolder(store) ? read() : withWarehouse(locate(store), 'read', read);
 }
 
-export { documentOf } from '@coursepulse/sentiment/documents';
+/** The labeller that `run` would use on a store, or with no store the bundled one. */
+export async function openSentiment(encoder: Classifier, warehouse?: Warehouse): Promise<SentimentLabeller> {
+  if (!warehouse) return SentimentLabeller.open(encoder);
+  const { activeSentiment } = await import('./stored-models.js');
+  return (await activeSentiment(encoder, warehouse)).labeller;
+}
+
+export async function withSentiment<T>(
+  store: StoreOptions | undefined,
+  work: (labeller: SentimentLabeller) => Promise<T>,
+  encoder: Classifier = bundledEncoder(),
+): Promise<T> {
+  const labeller = await fromStore(store, (warehouse) => openSentiment(encoder, warehouse));
+  return work(labeller).finally(() => Promise.all([labeller.close(), encoder.close()]));
+}

@@ -54,6 +54,16 @@ test.each(['review', 'tweet', 'post'])("a %s's subject and code do not move its 
     expect(await about(subject, 'process.kill(worst)')).toEqual(first);
 });
 
+test.each(['review', 'tweet', 'post'])(
+  'a whole %s has the same labels with or without its sentences',
+  async (kind) => {
+    const documents = ['', 'Great!', 'Dull. Too long.', 'Muy malo todo el curso'].map((text) =>
+      document(kind, text),
+    );
+    expect(await labeller.label(documents)).toMatchObject(await labeller.labelWholes(kind, documents));
+  },
+);
+
 test('labels are the same alone and in a mixed batch, and scores from another encoder are not used', async () => {
   const documents = ['review', 'tweet', 'post'].flatMap((kind) =>
     ['', 'Great!', 'Dull. Too long.', 'Muy malo todo el curso'].map((text) => document(kind, text)),

@@ -79,6 +79,11 @@ test.each([
     .own;
   const verdicts = await (await Ensemble.open(saved)).judge(texts);
   expect(verdicts).toEqual(await (await Ensemble.open(ensemble)).judge(texts));
+  const many = Array.from({ length: 1_001 }, (_, i) => ({ text: `${noise()} ${texts[i % 2].text}`, voices }));
+  const threaded = await Ensemble.open(saved, 2);
+  expect(await threaded.judge(many).finally(() => threaded.close())).toEqual(
+    await (await Ensemble.open(saved)).judge(many),
+  );
   expect(verdicts.map(({ probabilities: [negative, , positive] }) => positive > negative)).toEqual([
     false,
     true,

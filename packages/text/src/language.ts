@@ -1,4 +1,6 @@
-import { eld } from 'eld/extrasmall';
+import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
+import type * as Eld from 'eld/extrasmall';
 
 export const ENGLISH = 'en';
 const UNDETERMINED = 'und';
@@ -18,6 +20,16 @@ const ENGLISH_WORDS = new Set(
 );
 /** Frequent in English, but words of other languages too. Each counts half, and only beside one of those above. */
 const SHARED_WORDS = new Set('i is to of was my be by at or can just lot'.split(' '));
+
+let detector: typeof Eld.eld | undefined;
+
+/** The detector takes a fifth of a second to load, and many processes never need it. `require` cannot resolve it. */
+function detect(prose: string): ReturnType<typeof Eld.eld.detect> {
+  detector ??= (
+    createRequire(import.meta.url)(fileURLToPath(import.meta.resolve('eld/extrasmall'))) as typeof Eld
+  ).eld;
+  return detector.detect(prose);
+}
 
 /** Whether a fifth of the words are plainly English. That settles most text, at a tenth of the detector's cost. */
 function looksEnglish(words: string[]): boolean {
@@ -45,11 +57,11 @@ export function detectLanguage(text: string, expected: string = ENGLISH): string
   const letters = words.join('');
   const otherScript = letters.replace(/[\p{Script=Latin}\p{M}]+/gu, '').length;
   if (otherScript * 2 > letters.length) {
-    return eld.detect(prose.replace(/\p{Script=Latin}+/gu, ' ')).language || UNDETERMINED;
+    return detect(prose.replace(/\p{Script=Latin}+/gu, ' ')).language || UNDETERMINED;
   }
   if (looksEnglish(words)) return ENGLISH;
 
-  const result = eld.detect(prose);
+  const result = detect(prose);
   if (result.language === ENGLISH) return ENGLISH;
   const scores = result.getScores();
   const lead = (scores[result.language] ?? 0) - (scores[ENGLISH] ?? 0);

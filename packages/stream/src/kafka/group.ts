@@ -43,6 +43,16 @@ const ConsumerGroup = createRequire(import.meta.url)('kafkajs/src/consumer/consu
 
 const READ_COMMITTED = 1;
 
+/** Offsets in the form in which they are committed. */
+export function byTopic(
+  places: readonly { topic: string; partition: number; offset: number | string }[],
+): TopicOffsets[] {
+  return [...Map.groupBy(places, ({ topic }) => topic)].map(([topic, own]) => ({
+    topic,
+    partitions: own.map(({ partition, offset }) => ({ partition, offset: String(offset) })),
+  }));
+}
+
 /** New connections to the brokers. An assigner is the one public thing that is handed a consumer's. */
 export function clusterOf(kafka: Kafka): Cluster {
   let cluster!: Cluster;

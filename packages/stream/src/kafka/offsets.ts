@@ -3,7 +3,7 @@ import { type Settings, UserError } from '@coursepulse/core';
 import { WORKER_NAMES } from '@coursepulse/events';
 import { withAdmin } from './admin.js';
 import { createClient, explain, groupOf } from './client.js';
-import { clusterOf } from './group.js';
+import { byTopic, clusterOf } from './group.js';
 import type { Place } from './replay.js';
 
 /** Where a worker's group will go on reading. */
@@ -34,13 +34,9 @@ async function commit(kafka: Kafka, offsets: readonly GroupOffset[]): Promise<vo
   try {
     await cluster.connect();
     for (const [groupId, own] of Map.groupBy(offsets, ({ groupId }) => groupId)) {
-      const topics = [...Map.groupBy(own, ({ topic }) => topic)].map(([topic, places]) => ({
-        topic,
-        partitions: places.map(({ partition, offset }) => ({ partition, offset: String(offset) })),
-      }));
       await cluster.refreshMetadataIfNecessary();
       const coordinator = await cluster.findGroupCoordinator({ groupId });
-      await coordinator.offsetCommit({ groupId, groupGenerationId: -1, memberId: '', topics });
+      await coordinator.offsetCommit({ groupId, groupGenerationId: -1, memberId: '', topics: byTopic(own) });
     }
   } catch (error) {
     throw explain(error);

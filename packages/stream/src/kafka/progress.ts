@@ -1,12 +1,12 @@
 import type { Lag } from '../contract.js';
-import type { Group, GroupOptions } from './group.js';
+import { byTopic, type Group, type GroupOptions } from './group.js';
 import type { Slice } from './inbox.js';
 
 const keyOf = (topic: string, partition: number): string => `${topic}:${partition}`;
 
 /** How far one assignment's partitions have been handled, and how far they go. */
 export class Progress {
-  private readonly due = new Map<string, Omit<Slice, 'messages'>>();
+  private readonly due = new Map<string, { topic: string; partition: number; offset: string }>();
   private readonly ends = new Map<string, number>();
 
   constructor(
@@ -18,17 +18,13 @@ export class Progress {
   markHandled(slices: readonly Slice[]): void {
     if (!this.options.commit) return;
     for (const { topic, partition, next } of slices)
-      this.due.set(keyOf(topic, partition), { topic, partition, next });
+      this.due.set(keyOf(topic, partition), { topic, partition, offset: next });
   }
 
   /** One request for all that was handled since the last. What fails stays due. Calls must not overlap. */
   async commit(): Promise<void> {
     const due = [...this.due.values()];
-    const topics = [...Map.groupBy(due, ({ topic }) => topic)].map(([topic, slices]) => ({
-      topic,
-      partitions: slices.map(({ partition, next }) => ({ partition, offset: next })),
-    }));
-    await this.group.commitOffsets({ topics });
+    await this.group.commitOffsets({ topics: byTopic(due) });
     for (const [key, slice] of this.due) if (due.includes(slice)) this.due.delete(key);
   }
 
