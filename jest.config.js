@@ -12,6 +12,7 @@ export default {
   testTimeout: 300_000,
   // One more than the cores of CI, because the Kafka tests often wait.
   maxWorkers: 3,
+  globalSetup: '<rootDir>/test/support/make-empty-store.js',
   projects: [
     { ...shared, displayName: 'local', testRegex: '(?<!\\.kafka|\\.tensorflow)\\.test\\.ts$' },
     {

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { tmpdir } from 'node:os';
 import pLimit from 'p-limit';
 import { bundledPath } from '@coursepulse/core';
+import { startFromEmptyStore } from './empty-store.js';
 
 /** The developer's own servers and keys must not leak into a test. */
 export const cleanEnv = Object.fromEntries(
@@ -52,6 +53,7 @@ export const cli = (args, options) => start(args, options).done;
 
 /** Runs the command, which must succeed, and returns what it printed. */
 export async function ok(args, options) {
+  startFromEmptyStore(args);
   const { code, stdout, stderr } = await cli(args, options);
   if (code !== 0) throw new Error(`coursepulse ${args[0]} exited with ${code}: ${stderr}`);
   return stdout;
