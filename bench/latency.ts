@@ -57,7 +57,6 @@ export async function latency(
   const delays = timed.map((row, i) => arrivals.get(idOf(row))! - dueAt(i));
   const [median = 0, p99 = 0, longest = 0] = [0.5, 0.99, 1].map((share) => quantile(delays, share));
   return {
-    topic: `\`${topic}\``,
     count: count(timed.length),
     'a second': rounded(rate),
     'median, ms': rounded(median),

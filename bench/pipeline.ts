@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { range } from 'd3-array';
 import { WORKER_NAMES } from '@coursepulse/events';
-import { Cluster, type RawTopic } from './cluster.js';
+import { Cluster } from './cluster.js';
 import type { Data, Row } from './data.js';
 import { python, topicPeer } from './install.js';
 import { latency } from './latency.js';
@@ -15,6 +15,12 @@ type Kind = (typeof KINDS)[number];
 
 /** Training rows go first and are not timed, so that every process has loaded its models. */
 export const WARM_UP = { review: 1_000, attempt: 10_000 };
+
+/** The shares of the peak rate at which latency is measured. */
+const LOADS = { half: 0.5, tenth: 0.1 };
+
+const renamed = (rows: Row[], kind: Kind, prefix: string): Row[] =>
+  rows.map((row) => ({ ...row, [`${kind}_id`]: `${prefix}-${row[`${kind}_id`]!}` }));
 
 type Loads = Record<Kind, { warmUp: Row[]; timed: Row[] }>;
 type Times = Record<Kind, { seconds: number; bytes: number }>;
@@ -79,18 +85,21 @@ export async function pipeline(
   const own = await Cluster.with(tracing.store, async (cluster) => {
     const times = await drainAll(cluster, await cluster.workers(...WORKERS), loads, (kind) => `${kind}_rows`);
     const streams: Record<Kind, Row[]> = {
-      review: loads.review.timed.map((row) => ({ ...row, review_id: `again-${row.review_id!}` })),
+      review: loads.review.timed,
       attempt: attempts.slice(WARM_UP.attempt),
     };
-    for (const kind of withLatency ? KINDS : [])
-      delays.push(
-        await latency(
+    for (const kind of withLatency ? KINDS : []) {
+      const peak = loads[kind].timed.length / times[kind].seconds;
+      for (const [load, share] of Object.entries(LOADS)) {
+        const delay = await latency(
           cluster,
-          `raw.${kind}s` satisfies RawTopic,
-          streams[kind],
-          loads[kind].timed.length / times[kind].seconds / 2,
-        ),
-      );
+          `raw.${kind}s`,
+          renamed(streams[kind], kind, load),
+          share * peak,
+        );
+        delays.push({ topic: `\`raw.${kind}s\``, load, ...delay });
+      }
+    }
     return times;
   });
 
@@ -129,8 +138,6 @@ export async function pipeline(
   ];
   return [
     { title: 'Kafka to ClickHouse', rows },
-    ...(withLatency
-      ? [{ title: 'From raw topic to labeled topic, at half of peak load', rows: delays }]
-      : []),
+    ...(withLatency ? [{ title: 'From raw topic to labeled topic', rows: delays }] : []),
   ];
 }
