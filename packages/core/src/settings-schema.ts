@@ -100,7 +100,7 @@ export const GROUPS = {
     COURSEPULSE_METRICS_PORT: setting(z.optional(port), 'serves `/metrics`, `/livez` and `/readyz`; 0 takes a free port, which is logged'),
     COURSEPULSE_METRICS_HOST: setting(z._default(z.string(), '127.0.0.1'), 'the address that port is bound to'),
     COURSEPULSE_STALL_SECONDS: setting(count(600), '`/livez` fails when the processing loop has not moved for this long'),
-    COURSEPULSE_THREADS: setting(count(Math.min(availableParallelism(), 8)), 'encoder threads', { otherwise: 'cores, at most 8' }),
+    COURSEPULSE_THREADS: setting(count(Math.min(availableParallelism(), 8)), 'threads for the encoder, and for a trained sentiment model', { otherwise: 'cores, at most 8' }),
     COURSEPULSE_DEVICE: setting(z._default(oneOf('auto', 'cpu', 'cuda'), 'auto'), 'where ONNX Runtime [runs fp32 models](topics.md): `cpu`, `cuda`, or `auto` for CUDA if it works. Int8 models always run on the CPU'),
   },
   Forums: {
