@@ -1,6 +1,5 @@
 import { readSettings } from '@coursepulse/core';
 import { Endpoint, ForumLabeller, type Judged } from '@coursepulse/curation';
-import type { Classifier } from '@coursepulse/inference';
 import { documentOf, withScores } from '@coursepulse/sentiment/documents';
 import type { StoreOptions } from './options.js';
 import { bundledEncoder, fromStore, openSentiment } from './sentiment-model.js';
@@ -13,7 +12,7 @@ export async function withForum<T>(
   store: StoreOptions,
   work: (judge: Judge, endpoint?: Endpoint) => Promise<T>,
   voices: 'all' | 'bundled' = 'all',
-  encoder: Classifier = bundledEncoder(),
+  encoder = bundledEncoder(),
 ): Promise<T> {
   const endpoint = Endpoint.from(readSettings());
   const { scorer, trained } = await fromStore(store, async (warehouse) => ({

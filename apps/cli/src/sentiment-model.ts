@@ -25,7 +25,7 @@ export async function openSentiment(encoder: Classifier, warehouse?: Warehouse):
 export async function withSentiment<T>(
   store: StoreOptions | undefined,
   work: (labeller: SentimentLabeller) => Promise<T>,
-  encoder: Classifier = bundledEncoder(),
+  encoder = bundledEncoder(),
 ): Promise<T> {
   const labeller = await fromStore(store, (warehouse) => openSentiment(encoder, warehouse));
   return work(labeller).finally(() => Promise.all([labeller.close(), encoder.close()]));
