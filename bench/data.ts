@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { appendFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import Papa from 'papaparse';
 import { splitSentences } from '@coursepulse/text';
@@ -8,9 +8,16 @@ import { scratch } from './processes.js';
 
 export type Row = Record<string, string>;
 
+const ROWS_AT_ONCE = 50_000;
+
 export function csvFile(rows: readonly Row[]): string {
   const path = scratch('rows.csv');
-  writeFileSync(path, Papa.unparse([...rows], { newline: '\n' }));
+  // A million posts would not fit in one string.
+  for (let from = 0; from < rows.length; from += ROWS_AT_ONCE)
+    appendFileSync(
+      path,
+      `${Papa.unparse(rows.slice(from, from + ROWS_AT_ONCE), { newline: '\n', header: from === 0 })}\n`,
+    );
   return path;
 }
 
