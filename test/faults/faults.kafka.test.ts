@@ -1,6 +1,6 @@
 import { Rig } from './rig.js';
 import { brokerRestart, clickhouseAway } from './service-faults.js';
-import { BEFORE_WRITING, kills, scaling, zombies } from './worker-faults.js';
+import { BEFORE_WRITING, earlyCommit, kills, scaling, zombies } from './worker-faults.js';
 
 // The short form of `npm run faults`. It has a broker of its own, because it kills it. The tests build on each other.
 const rig = new Rig(7);
@@ -20,6 +20,11 @@ test('the tracer is scaled, it and the preprocessor are suspended, and the broke
   await brokerRestart(rig, 'SIGKILL');
   await clickhouseAway(rig, 2, 200);
   expect((await rig.compare()).differences).toEqual([]);
+});
+
+test('the comparison fails when offsets are committed early', async () => {
+  await earlyCommit(rig, 'knowledge-tracer');
+  expect((await rig.compare()).differences).toContainEqual(expect.stringMatching(/^mastery:/));
 });
 
 test('in an outage, SIGTERM ends a running worker and a starting one with 0', async () => {

@@ -1,4 +1,4 @@
-// For every architecture, on an encoder's first two layers: how ONNX compares with TensorFlow.js, and gradients with finite differences.
+// For every architecture, on real weights: how ONNX compares with TensorFlow.js, and gradients with finite differences.
 import { isDeepStrictEqual } from 'node:util';
 import { Runner, tokeniserFor } from '@coursepulse/inference';
 import {
@@ -41,12 +41,7 @@ for (const architecture of ARCHITECTURES) {
   const view = words
     ? { words: { vocabulary: WORDS, stopWords: [], spelling: false } }
     : { tokenizer: pretrained.tokenizer };
-  const design = {
-    architecture,
-    bert: words ? undefined : { ...pretrained.config, layers: 2 },
-    headSize: 256,
-    logits: 5,
-  };
+  const design = { architecture, bert: words ? undefined : pretrained.config, headSize: 256, logits: 5 };
   const parameters = new Parameters(new Map(words ? [[WORD_TABLE, vectors]] : pretrained.weights), 1);
   const batch = (await (await tokeniserFor(view))(texts)).flat();
   const logits = (rows) => {
