@@ -1,7 +1,6 @@
 import { createRequire } from 'node:module';
 import type { Socket } from 'node:net';
 import { decodeFetch } from './fetch-response.js';
-import { encodeRecord } from './record.js';
 
 // Corrections to the internals of kafkajs 2.2.4, which is why its version is pinned.
 const require = createRequire(import.meta.url);
@@ -86,15 +85,7 @@ function passUnreadableBatches(): void {
   (require('kafkajs/src/protocol/requests/fetch/v11/response') as { decode: unknown }).decode = decodeFetch;
 }
 
-/** kafkajs looks this module up when it first produces. */
-function encodeRecordsFaster(): void {
-  const path = require.resolve('kafkajs/src/protocol/recordBatch/record/v0');
-  require(path);
-  require.cache[path]!.exports = encodeRecord;
-}
-
 export function patchKafkajs(): void {
-  encodeRecordsFaster();
   sendAtOnce();
   passUnreadableBatches();
   correctReadCommitted();
