@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import emoji from 'unicode-emoji-json';
 import { tokeniserFor } from '@coursepulse/inference';
 import { type Pretrained, stack, WORD_TABLE, writeWeights } from '@coursepulse/networks';
-import { SUBJECT_ALIAS, SUBJECTS } from '@coursepulse/text/subjects';
+import { SUBJECT_ALIAS, SUBJECTS } from '@coursepulse/text';
 
 /** The word table would otherwise be larger than the layers. A dropped word is read as shorter pieces. */
 const VOCABULARY = 11_500;

@@ -17,3 +17,4 @@ export { type Network, type Precision, Runner } from './runner.js';
 export { readSafetensors, type Tensor, writeSafetensors } from './safetensors.js';
 export { type Tokenise, tokeniserFor, type View, WINDOW } from './tokenise.js';
 export { FIRST_WORD, splitWords, wordEncoder, type Words } from './words.js';
+export { threadPool } from './thread-pool.js';

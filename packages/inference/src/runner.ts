@@ -1,5 +1,6 @@
-import { Tinypool } from 'tinypool';
+import type { Tinypool } from 'tinypool';
 import { bundledPath, readSettings } from '@coursepulse/core';
+import { threadPool } from './thread-pool.js';
 import type { View } from './tokenise.js';
 
 /** Small enough that the threads finish together, large enough that texts of equal length meet in a batch. */
@@ -69,13 +70,11 @@ export class Runner {
   }
 
   private start(): Tinypool {
-    return (this.pool ??= new Tinypool({
-      filename: bundledPath('dist', 'inference-thread.js'),
-      workerData: { ...this.network, device: readSettings().COURSEPULSE_DEVICE },
-      minThreads: 1,
-      maxThreads: this.threads,
-      idleTimeout: 600_000,
-    }));
+    return (this.pool ??= threadPool(
+      bundledPath('dist', 'inference-thread.js'),
+      { ...this.network, device: readSettings().COURSEPULSE_DEVICE },
+      this.threads,
+    ));
   }
 }
 

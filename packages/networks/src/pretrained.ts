@@ -7,7 +7,7 @@ import {
   ModelDirectory,
   readSafetensors,
 } from '@coursepulse/inference';
-import { SUBJECT_ALIAS } from '@coursepulse/text/subjects';
+import { SUBJECT_ALIAS } from '@coursepulse/text';
 import type { Design } from './architectures.js';
 import { type BertConfig, POSITION_TABLE } from './bert.js';
 import { modelFolder } from './hub.js';

@@ -96,7 +96,7 @@ export class SentimentLabeller {
     return encoded.map((document, i) => ({
       ...this.wholeOf(document, verdicts[i]!, binary),
       sentences: verdicts[i]!.sentences.map((verdict) => labelOf(verdict, binary)),
-      sentence_model: this.own.sentence?.version ?? this.version,
+      sentence_model: this.versionOf('sentence'),
     }));
   }
 
@@ -121,6 +121,10 @@ export class SentimentLabeller {
     for (const model of Object.values(this.own)) await model?.ensemble.close();
   }
 
+  private versionOf(unit: string): string {
+    return this.own[unit]?.version ?? this.version;
+  }
+
   private wholeOf(
     { kind, text, scores }: Encoded,
     { whole, relevance }: Verdicts,
@@ -128,7 +132,7 @@ export class SentimentLabeller {
   ): WholeLabels {
     return {
       whole: Object.assign(labelOf(whole, binary), {
-        sentiment_model: this.own[kind]?.version ?? this.version,
+        sentiment_model: this.versionOf(kind),
       }),
       tweet: kind === 'tweet' ? tweetLabel(text, scores[0]!, relevance, this.wanted) : undefined,
     };

@@ -1,6 +1,7 @@
 import { range } from 'd3-array';
-import { Tinypool } from 'tinypool';
+import type { Tinypool } from 'tinypool';
 import { bundledPath } from '@coursepulse/core';
+import { threadPool } from '@coursepulse/inference';
 import { type Members, openMembers, type TrainedMembers } from './members.js';
 
 /** Fewer are not worth a thread, and a forest is fastest on many at once. */
@@ -18,13 +19,7 @@ export async function threadedMembers(
     async probabilities(texts) {
       const parts = Math.min(threads, Math.floor(texts.length / LEAST_TEXTS));
       if (parts === 0) return here.probabilities(texts);
-      pool ??= new Tinypool({
-        filename: bundledPath('dist', 'members-thread.js'),
-        workerData: { trained, classes },
-        minThreads: 1,
-        maxThreads: threads,
-        idleTimeout: 600_000,
-      });
+      pool ??= threadPool(bundledPath('dist', 'members-thread.js'), { trained, classes }, threads);
       const size = Math.ceil(texts.length / parts);
       const width = Object.keys(trained.states).length * classes;
       const all = new Float64Array(texts.length * width);
