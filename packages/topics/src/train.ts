@@ -1,6 +1,6 @@
 import { UserError } from '@coursepulse/core';
 import { argmax, EMBEDDING_SIZE, type Encoder } from '@coursepulse/inference';
-import { balancedWeights, compare, fitLogistic, fitTemperature, holdOut } from '@coursepulse/training';
+import { balancedWeights, compare, fitTemperature, holdOut } from '@coursepulse/training';
 import { DEFAULT_THRESHOLD, type Head, logitsOf, saveHead } from './head.js';
 
 export interface TopicExample {
@@ -22,7 +22,6 @@ interface Embedded {
 
 const MAX_TOPICS = 200;
 const C = 2;
-const EVERY_INDEX = Int32Array.from({ length: EMBEDDING_SIZE }, (_, i) => i);
 
 export function taxonomyOf(examples: readonly TopicExample[]): string[] {
   const topics = [...new Set(examples.map(({ topic }) => topic))].sort();
@@ -32,18 +31,18 @@ export function taxonomyOf(examples: readonly TopicExample[]): string[] {
   );
 }
 
-function fit(examples: Embedded[], classes: number, temperature = 1): Pick<Head, 'weights' | 'bias'> {
+async function fit(
+  examples: Embedded[],
+  classes: number,
+  temperature = 1,
+): Promise<Pick<Head, 'weights' | 'bias'>> {
+  const { fitDenseLogistic } = await import('@coursepulse/training/dense-logistic');
   const shares = balancedWeights(
     examples.map(({ label }) => String(label)),
     0.5,
   );
-  const { weights, bias } = fitLogistic(
-    examples.map(({ label, embedding }, i) => ({
-      indices: EVERY_INDEX,
-      values: embedding,
-      label,
-      weight: shares[i]!,
-    })),
+  const { weights, bias } = await fitDenseLogistic(
+    examples.map(({ label, embedding }, i) => ({ values: embedding, label, weight: shares[i]! })),
     { features: EMBEDDING_SIZE, classes, c: C },
   );
   const cooled = (values: Float64Array): Float32Array =>
@@ -71,7 +70,7 @@ export async function trainTopicHead(
   let heldOutF1: number | null = null;
   let temperature = 1;
   if (heldOut.includes(true)) {
-    const trial = fit(
+    const trial = await fit(
       all.filter((_, i) => !heldOut[i]),
       topics.length,
     );
@@ -84,6 +83,11 @@ export async function trainTopicHead(
     ).macroF1;
     temperature = fitTemperature(rows);
   }
-  const head = { topics, encoder: encoder.version, threshold, ...fit(all, topics.length, temperature) };
+  const head = {
+    topics,
+    encoder: encoder.version,
+    threshold,
+    ...(await fit(all, topics.length, temperature)),
+  };
   return { file: saveHead(head), topics, heldOutF1 };
 }

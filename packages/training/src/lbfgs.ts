@@ -1,7 +1,10 @@
 import { dot } from '@coursepulse/inference';
 
 /** Returns the loss at `point` and writes its gradient. */
-export type Objective = (point: Float64Array, gradient: Float64Array) => number;
+type Objective<Loss> = (point: Float64Array, gradient: Float64Array) => Loss;
+
+/** Yields the arguments of each call to the objective, and is given the loss. */
+type Descent = Generator<Parameters<Objective<number>>, Float64Array, number>;
 
 const MEMORY = 8;
 const MAX_ITERATIONS = 300;
@@ -37,11 +40,10 @@ function newtonStep(gradient: Float64Array, history: Step[]): Float64Array {
   return step;
 }
 
-/** Minimises a smooth convex function from the origin, by L-BFGS with a backtracking line search. */
-export function minimise(objective: Objective, size: number): Float64Array {
+function* descend(size: number): Descent {
   let point: Float64Array = new Float64Array(size);
   let gradient = new Float64Array(size);
-  let loss = objective(point, gradient);
+  let loss = yield [point, gradient];
   const history: Step[] = [];
 
   for (let iteration = 0; iteration < MAX_ITERATIONS && dot(gradient, gradient) > 1e-20; iteration++) {
@@ -53,7 +55,7 @@ export function minimise(objective: Objective, size: number): Float64Array {
     for (let rate = 1; ; rate /= 2) {
       if (rate < 1e-10) return point;
       next = addScaled(point.slice(), -rate, step);
-      nextLoss = objective(next, nextGradient);
+      nextLoss = yield [next, nextGradient];
       if (nextLoss <= loss - 1e-4 * rate * slope) break;
     }
     if (loss - nextLoss < TOLERANCE * loss) return next;
@@ -65,4 +67,22 @@ export function minimise(objective: Objective, size: number): Float64Array {
     [point, gradient, loss] = [next, nextGradient, nextLoss];
   }
   return point;
+}
+
+/** Minimises a smooth convex function from the origin, by L-BFGS with a backtracking line search. */
+export function minimise(objective: Objective<number>, size: number): Float64Array {
+  const descent = descend(size);
+  let step = descent.next();
+  while (!step.done) step = descent.next(objective(...step.value));
+  return step.value;
+}
+
+export async function minimiseAsync(
+  objective: Objective<Promise<number>>,
+  size: number,
+): Promise<Float64Array> {
+  const descent = descend(size);
+  let step = descent.next();
+  while (!step.done) step = descent.next(await objective(...step.value));
+  return step.value;
 }

@@ -1,7 +1,6 @@
 import { softmax } from '@coursepulse/inference';
 import { minimise } from './lbfgs.js';
 
-/** A dense row lists every index. */
 export interface SparseRow {
   indices: Int32Array;
   values: Float32Array;
@@ -47,23 +46,38 @@ export function addOuterProduct(
   }
 }
 
-/** Multinomial logistic regression with an L2 penalty. `c` means what scikit-learn's `C` does. */
-export function fitLogistic(
-  examples: readonly Example[],
-  { features, classes, c }: { features: number; classes: number; c: number },
-): LinearModel {
-  const biasAt = features * classes;
-  const scores = new Float64Array(classes);
+/** `c` means what scikit-learn's `C` does. */
+export interface LogisticDesign {
+  features: number;
+  classes: number;
+  c: number;
+}
+
+/** Returns the L2 penalty and writes its gradient. A point holds the weights and then the bias, which goes free. */
+export function penalty(
+  { features, classes, c }: LogisticDesign,
+  point: Float64Array,
+  gradient: Float64Array,
+): number {
   // With two classes, scikit-learn fits one logit where a softmax has two, which makes its penalty twice as strong.
   const strength = classes === 2 ? 2 / c : 1 / c;
+  let total = 0;
+  gradient.fill(0, features * classes);
+  for (let i = 0; i < features * classes; i++) {
+    gradient[i] = strength * point[i]!;
+    total += (strength * point[i]! * point[i]!) / 2;
+  }
+  return total;
+}
+
+/** Multinomial logistic regression with an L2 penalty. */
+export function fitLogistic(examples: readonly Example[], design: LogisticDesign): LinearModel {
+  const { features, classes } = design;
+  const biasAt = features * classes;
+  const scores = new Float64Array(classes);
 
   const solution = minimise((point, gradient) => {
-    let total = 0;
-    gradient.fill(0, biasAt);
-    for (let i = 0; i < biasAt; i++) {
-      gradient[i] = strength * point[i]!;
-      total += (strength * point[i]! * point[i]!) / 2;
-    }
+    let total = penalty(design, point, gradient);
     for (const example of examples) {
       for (let k = 0; k < classes; k++) scores[k] = point[biasAt + k]!;
       total -= example.weight * Math.log(softmax(addProduct(scores, example, point))[example.label]!);
