@@ -19,9 +19,14 @@ export function scratch() {
   };
 }
 
+/** A slow condition, such as a query, is checked less often, so that it leaves the cores to what it waits for. */
 export async function until(condition, what = condition.toString()) {
-  for (let tries = 0; !(await condition()); tries++) {
-    if (tries > 1200) throw new Error(`Gave up waiting for ${what}`);
-    await setTimeout(100);
+  for (let waited = 0; ;) {
+    const began = performance.now();
+    if (await condition()) return;
+    if (waited > 120_000) throw new Error(`Gave up waiting for ${what}`);
+    const pause = Math.min(100 + 2 * (performance.now() - began), 500);
+    await setTimeout(pause);
+    waited += pause;
   }
 }
