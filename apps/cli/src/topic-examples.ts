@@ -1,4 +1,4 @@
-import type { TopicExample } from '@coursepulse/topics';
+import type { TopicExample } from '@coursepulse/topics/train';
 import { LeftOut } from './left-out.js';
 import type { TableOptions } from './options.js';
 import { oneSpelling } from './spellings.js';

@@ -5,7 +5,8 @@ import { code, type Job, presetSettings } from '@coursepulse/fine-tuning/launch'
 import { bundledFolder } from '@coursepulse/inference';
 import { type Architecture, usesWord2vec } from '@coursepulse/networks/architectures';
 import { ENGLISH } from '@coursepulse/text';
-import { DEFAULT_THRESHOLD, taxonomyOf, TOPIC_OUTPUT } from '@coursepulse/topics';
+import { DEFAULT_THRESHOLD, TOPIC_OUTPUT } from '@coursepulse/topics';
+import { taxonomyOf } from '@coursepulse/topics/train';
 import { holdOut } from '@coursepulse/training';
 import type { FineTuneOptions } from './fine-tune-options.js';
 import type { TableOptions } from './options.js';

@@ -1,3 +1,2 @@
 export { DEFAULT_THRESHOLD } from './head.js';
 export { TOPIC_OUTPUT, type TopicLabel, TopicModel } from './topic-model.js';
-export { taxonomyOf, type TopicExample, type TrainedHead, trainTopicHead } from './train.js';

@@ -1,6 +1,7 @@
 import { UserError } from '@coursepulse/core';
 import { argmax, EMBEDDING_SIZE, type Encoder } from '@coursepulse/inference';
 import { balancedWeights, compare, fitTemperature, holdOut } from '@coursepulse/training';
+import { fitDenseLogistic } from '@coursepulse/training/dense-logistic';
 import { DEFAULT_THRESHOLD, type Head, logitsOf, saveHead } from './head.js';
 
 export interface TopicExample {
@@ -36,7 +37,6 @@ async function fit(
   classes: number,
   temperature = 1,
 ): Promise<Pick<Head, 'weights' | 'bias'>> {
-  const { fitDenseLogistic } = await import('@coursepulse/training/dense-logistic');
   const shares = balancedWeights(
     examples.map(({ label }) => String(label)),
     0.5,

@@ -4,7 +4,7 @@ import { Encoder } from '@coursepulse/inference';
 import { activate } from '@coursepulse/pipeline';
 import { requireSetUp } from '@coursepulse/tensorflow/setup';
 import { ENGLISH } from '@coursepulse/text';
-import { trainTopicHead } from '@coursepulse/topics';
+import { trainTopicHead } from '@coursepulse/topics/train';
 import type { FineTuneOptions } from '../fine-tune-options.js';
 import type { StoreOptions, TableOptions } from '../options.js';
 import { activeNote, note, plural, print } from '../output.js';
