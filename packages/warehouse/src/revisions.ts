@@ -1,3 +1,4 @@
+import { least } from 'd3-array';
 import { listParameter, type Warehouse } from './warehouse.js';
 
 export interface Content {
@@ -36,12 +37,15 @@ function nextRevision({ stated, deleted }: Content, known: Entry[]): number {
 export async function assignRevisions(warehouse: Warehouse, contents: readonly Content[]): Promise<number[]> {
   const history = new Map(contents.map(({ id }): [string, Entry[]] => [id, []]));
   const rows = await warehouse.lookUp<string, Entry>(
-    `SELECT id, digest, toFloat64(min(revision)) AS revision FROM revisions
-     WHERE id IN ${listParameter('ids')} GROUP BY id, digest`,
+    `SELECT id, digest, toFloat64(revision) AS revision FROM revisions WHERE id IN ${listParameter('ids')}`,
     [...history.keys()],
     (ids) => ({ ids: ids.join() }),
   );
-  for (const row of rows) history.get(row.id)!.push(row);
+  // A content that was entered twice keeps its lowest revision. GROUP BY would double the cost of a small look-up.
+  for (const copies of Map.groupBy(rows, ({ id, digest }) => id + digest).values()) {
+    const lowest = least(copies, ({ revision }) => revision)!;
+    history.get(lowest.id)!.push(lowest);
+  }
 
   const added: Entry[] = [];
   const revisions = contents.map((content) => {

@@ -120,6 +120,13 @@ describe.each(['embedded', 'over HTTP'])('%s', (mode) => {
     ).toEqual([2, 5001, 4001, 5002, 3, 5003]);
   });
 
+  test('content that two preprocessors entered at once counts once, at its lowest revision', async () => {
+    for (const revision of [7, 3, 9])
+      await warehouse.insert('revisions', ['id', 'digest', 'revision'], [['raced', 'a', revision]]);
+    const contents = ['a', 'b'].map((digest) => ({ id: 'raced', digest, deleted: false }));
+    expect(await assignRevisions(warehouse, contents)).toEqual([3, 4]);
+  });
+
   test('looks up more keys than one query can carry', async () => {
     const contents = Array.from({ length: 6000 }, (_, i) => ({ id: digest(i), digest: 'a', deleted: false }));
     await assignRevisions(warehouse, contents);
