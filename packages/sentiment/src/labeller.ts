@@ -44,6 +44,16 @@ interface OwnModel {
 
 type Own = Partial<Record<string, OwnModel>>;
 
+async function openOwn(trained: ModelDirectory, bundled: string, threads: number): Promise<OwnModel> {
+  const { name, ensembles } = loadSentiment(trained);
+  const ensemble = ensembles[OWN]!;
+  return {
+    ensemble: await Ensemble.open(ensemble, threads),
+    alone: !ensemble.pool,
+    version: `${name}-${trained.digest}${ensemble.pool ? `+${bundled}` : ''}`,
+  };
+}
+
 function heardBy({ alone }: OwnModel, { text, language }: Text, verdict?: Verdict): Heard | undefined {
   if (alone) return language === ENGLISH ? { text, voices: {} } : undefined;
   return verdict && { text, voices: { [BUNDLED]: verdict.probabilities } };
@@ -71,15 +81,13 @@ export class SentimentLabeller {
     }
     const version = `${bundled.name}-${directory.digest}`;
     const own: Own = {};
-    for (const [unit, trained] of Object.entries(models)) {
-      const { name, ensembles } = loadSentiment(trained);
-      const ensemble = ensembles[OWN]!;
-      own[unit] = {
-        ensemble: await Ensemble.open(ensemble, encoder.threads),
-        alone: !ensemble.pool,
-        version: `${name}-${trained.digest}${ensemble.pool ? `+${version}` : ''}`,
-      };
-    }
+    // One model may serve both reviews and their sentences.
+    const opened = new Map<string, OwnModel>();
+    for (const [unit, trained] of Object.entries(models))
+      opened.set(
+        trained.digest,
+        (own[unit] = opened.get(trained.digest) ?? (await openOwn(trained, version, encoder.threads))),
+      );
     return new SentimentLabeller(
       encoder,
       new Bundle(bundled.ensembles),
@@ -118,7 +126,7 @@ export class SentimentLabeller {
   }
 
   async close(): Promise<void> {
-    for (const model of Object.values(this.own)) await model?.ensemble.close();
+    for (const model of new Set(Object.values(this.own))) await model?.ensemble.close();
   }
 
   private versionOf(unit: string): string {
