@@ -46,27 +46,37 @@ export function voted(opinions: Opinions): Float64Array {
 
 /** With little evidence, the penalty leaves the first member's opinion as it is. */
 export function fitPool(names: string[], trials: readonly Trial[], classes: number): Pool {
-  const poolAt = (point: Float64Array): Pool => ({
-    weights: Object.fromEntries(names.map((name, m) => [name, point[m]! + Number(m === 0)])),
-    bias: [...point.subarray(names.length)],
-  });
+  // By trial, then by member, then by class. The search reads them many times.
+  const logs = new Float64Array(trials.length * names.length * classes);
+  let filled = 0;
+  for (const { opinions } of trials)
+    for (const name of names) for (let k = 0; k < classes; k++) logs[filled++] = logOf(opinions[name]![k]!);
+  const scores = new Float64Array(classes);
+
   const solution = minimise((point, gradient) => {
-    const pool = poolAt(point);
     gradient.set(point.map((value) => PENALTY * value));
-    return (
-      sum(point, (value) => (PENALTY * value * value) / 2) +
-      sum(trials, ({ opinions, label, weight }) => {
-        const probabilities = pooled(pool, opinions);
-        probabilities.forEach((probability, k) => {
-          const slope = weight * (probability - Number(k === label));
-          gradient[names.length + k]! += slope;
-          names.forEach((name, m) => (gradient[m]! += slope * logOf(opinions[name]![k]!)));
-        });
-        return -weight * Math.log(probabilities[label]!);
-      })
-    );
+    let loss = 0;
+    trials.forEach(({ label, weight }, i) => {
+      const from = i * names.length * classes;
+      for (let k = 0; k < classes; k++) {
+        scores[k] = point[names.length + k]!;
+        for (let m = 0; m < names.length; m++)
+          scores[k]! += (point[m]! + Number(m === 0)) * logs[from + m * classes + k]!;
+      }
+      loss -= weight * Math.log(softmax(scores)[label]!);
+      for (let k = 0; k < classes; k++) {
+        const slope = weight * (scores[k]! - Number(k === label));
+        gradient[names.length + k]! += slope;
+        for (let m = 0; m < names.length; m++) gradient[m]! += slope * logs[from + m * classes + k]!;
+      }
+    });
+    return sum(point, (value) => (PENALTY * value * value) / 2) + loss;
   }, names.length + classes);
-  return poolAt(solution.map((value) => Number(value.toFixed(4))));
+  const fitted = Array.from(solution, (value) => Number(value.toFixed(4)));
+  return {
+    weights: Object.fromEntries(names.map((name, m) => [name, fitted[m]! + Number(m === 0)])),
+    bias: fitted.slice(names.length),
+  };
 }
 
 /** Each trial's probabilities, by a pool that was fitted without it. */
