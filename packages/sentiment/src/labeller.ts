@@ -83,11 +83,11 @@ export class SentimentLabeller {
     const own: Own = {};
     // One model may serve both reviews and their sentences.
     const opened = new Map<string, OwnModel>();
-    for (const [unit, trained] of Object.entries(models))
-      opened.set(
-        trained.digest,
-        (own[unit] = opened.get(trained.digest) ?? (await openOwn(trained, version, encoder.threads))),
-      );
+    for (const [unit, trained] of Object.entries(models)) {
+      const model = opened.get(trained.digest) ?? (await openOwn(trained, version, encoder.threads));
+      opened.set(trained.digest, model);
+      own[unit] = model;
+    }
     return new SentimentLabeller(
       encoder,
       new Bundle(bundled.ensembles),

@@ -41,7 +41,7 @@ export async function assignRevisions(warehouse: Warehouse, contents: readonly C
     [...history.keys()],
     (ids) => ({ ids: ids.join() }),
   );
-  // A content that was entered twice keeps its lowest revision. GROUP BY would double the cost of a small look-up.
+  // A content that was entered twice keeps its lowest revision. GROUP BY would slow a small look-up by half.
   for (const copies of Map.groupBy(rows, ({ id, digest }) => id + digest).values()) {
     const lowest = least(copies, ({ revision }) => revision)!;
     history.get(lowest.id)!.push(lowest);
