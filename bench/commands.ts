@@ -10,9 +10,11 @@ const COMMANDS = `label topic %sentences
 label sentiment %sentences
 label tweet %tweets
 label post %posts
+label post %shortPosts
 run --reviews %reviews --data @reviews
 run --tweets %tweets --data >store
 run --posts %posts --data >store
+run --posts %shortPosts --data >store
 run --attempts %attempts --data @attempts
 produce --attempts %attempts
 label topic %sentences --data @reviews
@@ -37,6 +39,8 @@ evaluate post %posts --no-settings
 evaluate tracing %attempts
 evaluate agreement %sentences topic sentiment`.split('\n');
 const QUERY = 'SELECT topic, sentiment, count() FROM review_sentences GROUP BY ALL';
+/** In characters. A million posts of every length would take hours. */
+const SHORT_POST = 140;
 
 const [folder = ''] = program
   .description('Times each command that reads rows, start-up included, and prints seconds as Markdown.')
@@ -61,6 +65,8 @@ const SOURCES: Record<string, () => Row[] | Promise<Row[]>> = {
   reviews: async () => [...(await data.reviews('test')), ...(await data.reviews('train'))],
   tweets: () => data.rows('tweets/tweeteval-test'),
   posts: () => data.rows('posts/posts-train'),
+  shortPosts: async () =>
+    (await data.rows('posts/posts-train')).filter(({ text = '' }) => text.length <= SHORT_POST),
   attempts: () => data.rows('attempts/assist09-train'),
   courses: () => [{ course_id: 'course', title: 'A course' }],
   answers: () => sentences.map(({ text = '' }) => ({ question: text, answer: 'See the notes.' })),
@@ -100,10 +106,11 @@ async function argumentsOf(command: string, size: number): Promise<string[] | un
 
 const table: Table = { title: 'Seconds for each command', rows: [] };
 for (const command of COMMANDS.filter((each) => new RegExp(options.only).test(each))) {
-  const name = command
+  const words = command
     .replace(/ (?:--\w+ )?>\S+| %\w+| QUERY| topic sentiment/g, '')
     .replace(/ --data @\w+/, command.startsWith('label') ? ' --data' : '');
-  const row: Table['rows'][number] = { command: `\`${name}\`` };
+  const name = `\`${words}\`${command.includes('%shortPosts') ? ', short' : ''}`;
+  const row: Table['rows'][number] = { command: name };
   let [before, last] = [undefined, undefined] as ({ size: number; seconds: number } | undefined)[];
   for (const size of options.rows) {
     const expected = last && (size * (last.seconds - (before?.seconds ?? last.seconds))) / last.size;
